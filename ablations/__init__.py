@@ -1,0 +1,1 @@
+"""The papers' variants as subclass switches, and the figures that the papers publish."""

@@ -1,0 +1,1 @@
+"""The commands, the presets and the two tasks."""

@@ -1,0 +1,43 @@
+"""The reader's presets. docs/training.md gives the score to expect of each."""
+
+from pydantic import Field
+
+from rr_keras.reader.config import ReaderConfig
+from rr_keras.training.config import TrainingConfig
+
+
+class ReaderSettings(ReaderConfig, TrainingConfig):
+    held_out_share: float = Field(0.02, ge=0, le=0.5)
+    synthetic: bool = False  # generated passages and no pretrained vectors, unless files are given
+
+
+PAPER = ReaderSettings()
+SMALL = PAPER.changed(
+    {
+        "hidden_size": 32,
+        "char_filters": 32,
+        "dropout": 0.1,
+        "max_train_tokens": 160,
+        "bucket_step": 32,
+        "steps": 3000,
+        "optimizer": "adam",
+        "learning_rate": 0.004,
+        "rho": 0.99,
+        "epsilon": 1e-7,
+        "clip_norm": 5,
+        "schedule": "cosine",
+        "warmup_steps": 100,
+    }
+)
+DEMO = SMALL.changed(
+    {
+        "synthetic": True,
+        "learnt_word_size": 32,
+        "bucket_step": 64,
+        "steps": 600,
+        "warmup_steps": 20,
+        "validate_every": 200,
+        "log_every": 50,
+    }
+)
+PRESETS = {"paper": PAPER, "small": SMALL, "demo": DEMO}

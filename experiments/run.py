@@ -1,0 +1,60 @@
+"""Trains variants, scores them, and writes the table.
+
+python -m experiments.run --variant no_crl --preset demo
+python -m experiments.run --variant all --preset small --seeds 0,1,2
+"""
+
+from pathlib import Path
+
+from absl import flags
+
+from experiments import catalogue, command
+from experiments.job import Job
+from rr_keras import data_folder
+from rr_keras.errors import UserError
+
+TASK = flags.DEFINE_string("task", "squad", "squad or ptb.")
+VARIANT = flags.DEFINE_list("variant", "full", "Names, FILE.py:Class or all, with commas.")
+PRESET = flags.DEFINE_string("preset", "paper", "paper, small or demo.")
+SEEDS = flags.DEFINE_list("seeds", "0", "Seeds, with commas.")
+SET = flags.DEFINE_multi_string("set", [], "Overrides a setting: key=value. May be repeated.")
+OUT = flags.DEFINE_string("out", "runs", "Root of the runs.")
+DATA_DIR = command.define_data_dir()
+INPUTS = [
+    flags.DEFINE_string("train_file", None, "Your own training data."),
+    flags.DEFINE_string("dev_file", None, "Your own dev data."),
+    flags.DEFINE_string("test_file", None, "Your own test text (ptb only)."),
+    flags.DEFINE_string("vectors", None, "glove.6B.100d (default), .50d etc., a file, or none."),
+    flags.DEFINE_string("init_from", None, "A run or exported reader whose weights to start from."),
+]
+
+
+def jobs_from_flags() -> list[Job]:
+    """Seed by seed, so that a sweep stopped early still gives a whole table."""
+    rows = catalogue.experiment(TASK.value).rows
+    everything = [name for name, row in rows.items() if row.subclass and row.in_all]
+    variants = [v for name in VARIANT.value for v in (everything if name == "all" else [name])]
+    if not (variants and SEEDS.value and all(seed.isdecimal() for seed in SEEDS.value)):
+        raise UserError("Give at least one --variant, and --seeds as whole numbers: 0,1,2.")
+    if malformed := [change for change in SET.value if "=" not in change]:
+        raise UserError(f"--set {malformed[0]} should look like steps=2000.")
+    changes = dict(map(str.strip, change.split("=", 1)) for change in SET.value)
+    inputs = {flag.name: flag.value for flag in INPUTS if flag.value is not None}
+    out, data_dir = Path(OUT.value).expanduser(), data_folder.locate(DATA_DIR.value)
+    return [
+        Job(TASK.value, variant, PRESET.value, seed, out, data_dir, changes, inputs)
+        for seed in dict.fromkeys(map(int, SEEDS.value))
+        for variant in dict.fromkeys(variants)
+    ]
+
+
+def main(_: list[str]) -> int:
+    from experiments.execute import execute
+
+    for job in jobs_from_flags():
+        print(execute(job))
+    return 0
+
+
+if __name__ == "__main__":
+    command.launch(main)

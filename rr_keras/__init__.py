@@ -1,0 +1,29 @@
+"""The Ruminating Reader and a density-matrix language model in Keras 3."""
+
+import importlib
+from typing import Any
+
+from rr_keras.errors import UserError
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that commands which need no TensorFlow never load it.
+_HOMES = {
+    "load": "rr_keras.reader.answering",
+    "Answer": "rr_keras.reader.answer",
+    "Reader": "rr_keras.reader.answering",
+    "ReaderConfig": "rr_keras.reader.config",
+    "Ruminate": "rr_keras.reader.config",
+    "CRL": "rr_keras.reader.config",
+    "QRL": "rr_keras.reader.config",
+    "RuminatingReader": "rr_keras.reader.model",
+    "AttentionFlow": "rr_keras.reader.layers.attention",
+    "RuminateLayer": "rr_keras.reader.layers.ruminate",
+}
+__all__ = ["UserError", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rr_keras' has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)

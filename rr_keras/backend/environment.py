@@ -1,0 +1,62 @@
+"""The machine, and process-wide options that must be set before Keras is imported."""
+
+import importlib.metadata
+import os
+import platform
+from pathlib import Path
+
+from rr_keras import files
+
+
+def core_count() -> int:
+    """The cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def processor() -> str:
+    return _cpu_fact("model name") or platform.processor() or platform.machine()
+
+
+def versions() -> dict[str, str]:
+    found = {"python": platform.python_version()}
+    for package in ("tensorflow", "jax", "keras", "numpy", "nltk"):
+        for distribution in importlib.metadata.distributions(name=package):
+            found[package] = distribution.version
+    return found
+
+
+def configure(data_dir: Path) -> None:
+    """Tunes a command's process. The user's own environment variables win."""
+    defaults = {
+        "NO_GCE_CHECK": "true",
+        "TF_CPP_MIN_LOG_LEVEL": "3",
+        "TF_ENABLE_ONEDNN_OPTS": "1",
+        # One thread to an operation, and batches side by side: XLA spreads one batch badly.
+        "TF_NUM_INTRAOP_THREADS": "1",
+        "TF_FORCE_GPU_ALLOW_GROWTH": "true",
+        "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
+    }
+    # Compiled code fits one processor and one release, and a cluster may share the data folder.
+    machine = files.content_checksum([processor(), _cpu_fact("flags"), versions()])[:16]
+    cache = data_dir / "cache" / f"xla-{machine}"
+    if _writable(cache):
+        defaults["TF_XLA_FLAGS"] = f"--tf_xla_persistent_cache_directory='{cache}'"
+        defaults["JAX_COMPILATION_CACHE_DIR"] = str(cache)
+    for name, value in defaults.items():
+        os.environ.setdefault(name, value)
+
+
+def _writable(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(folder, os.W_OK)
+
+
+def _cpu_fact(name: str) -> str:
+    source = Path("/proc/cpuinfo")
+    lines = source.read_text().splitlines() if source.exists() else []
+    return next((line.partition(":")[2].strip() for line in lines if line.startswith(name)), "")

@@ -1,0 +1,57 @@
+"""Sizes and rates, which a preset sets, and switches, which a variant sets."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from rr_keras.errors import UserError
+from rr_keras.settings import Settings
+
+WORD_LENGTH = 16  # characters read from each word
+CHARACTER_COUNT = 256  # rows of the character table
+
+
+class ReaderConfig(Settings):
+    """The defaults are the paper's (section 5.1) where it gives one."""
+
+    hidden_size: int = Field(100, ge=1, le=4096)  # d
+    char_size: int = Field(8, ge=1, le=4096)
+    char_filters: int = Field(100, ge=1, le=4096)
+    char_width: int = Field(5, ge=1, le=WORD_LENGTH)
+    learnt_word_size: int = Field(100, ge=1, le=4096)  # used only without pretrained vectors
+    dropout: float = Field(0.2, ge=0, lt=1)
+    initialization: Literal["matching", "glorot"] = "matching"
+
+    l2_weight: float = Field(1e-4, ge=0)
+    similarity_weight: float = Field(1, ge=0)
+    # Shares of the budget between which the similarity loss grows from 0 to its weight.
+    similarity_start: float = Field(1 / 3, ge=0, le=1)
+    similarity_full: float = Field(2 / 3, ge=0, le=1)
+
+    max_train_tokens: int = Field(400, ge=1)  # longer passages train on a window around the answer
+    bucket_step: int = Field(16, ge=1, le=1024)  # passages are padded to a multiple of this
+
+    @model_validator(mode="after")
+    def _phases_are_ordered(self) -> Self:
+        if self.similarity_full < self.similarity_start:
+            raise ValueError("similarity_full must not be less than similarity_start")
+        return self
+
+
+@dataclass(frozen=True)
+class Ruminate:
+    """What a ruminate layer reads and keeps."""
+
+    summary_lstm: bool  # a BiLSTM runs over the tiled summary
+    read_summary: bool = True  # z and f read the summary
+    read_encoding: bool = True  # z and f read the encoding
+    carry_encoding: bool = True  # f lets the encoding through
+
+    def __post_init__(self) -> None:
+        if not (self.read_summary or self.read_encoding):
+            raise UserError("A ruminate layer must read the summary, the encoding or both.")
+
+
+QRL = Ruminate(summary_lstm=False)  # Eqs. 3-5
+CRL = Ruminate(summary_lstm=True)  # Eqs. 6-8

@@ -1,0 +1,1 @@
+"""One training loop, with its checkpoints and run folder, for any task."""
