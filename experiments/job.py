@@ -33,7 +33,9 @@ class Job:
             if self.name in self.experiment.rows:
                 raise UserError(f"{self.variant} would pass for {self.name!r}. Rename the class.")
         elif self.variant not in self.experiment.runnable:
-            raise unknown("variant", self.variant, [*self.experiment.runnable, "all", "FILE.py:Class"])
+            raise unknown(
+                "variant", self.variant, [*self.experiment.runnable, "all", "FILE.py:Class"]
+            )
         for flag in self.inputs:
             if flag not in self.experiment.inputs:
                 raise UserError(f"--{flag} has no meaning for --task {self.task}.")

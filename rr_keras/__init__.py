@@ -9,7 +9,8 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that commands which need no TensorFlow never load it.
 _HOMES = {
-    "load": "rr_keras.reader.answering",
+    "load": "rr_keras.loading",
+    "read_questions": "rr_keras.reader.squad",
     "Answer": "rr_keras.reader.answer",
     "Reader": "rr_keras.reader.answering",
     "ReaderConfig": "rr_keras.reader.config",

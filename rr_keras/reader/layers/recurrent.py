@@ -1,0 +1,86 @@
+"""The bidirectional LSTM."""
+
+import os
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+
+from rr_keras.backend.active import backend
+from rr_keras.backend.types import Tensor
+from rr_keras.errors import UserError, unknown
+from rr_keras.reader.layers import hoisted_lstm
+from rr_keras.reader.layers.projection import (
+    Features,
+    dense,
+    dropout_mask,
+    dropped,
+    project,
+    shape_width,
+)
+
+PATHS = ("hoisted", "cudnn", "stock")
+
+
+def lstm_path() -> str:
+    """cuDNN where it can run, else our own loop. $RR_LSTM overrides the choice."""
+    path = os.environ.get("RR_LSTM") or ("cudnn" if backend.uses_cudnn() else "hoisted")
+    if path not in PATHS:
+        raise unknown("RR_LSTM", path, PATHS)
+    if path == "cudnn" and not backend.uses_cudnn():
+        raise UserError("RR_LSTM=cudnn needs TensorFlow and a GPU that it can see.")
+    return path
+
+
+class BiLSTM(keras.Layer):
+    """[B, T, width] to [B, T, 2 * units], zero on padding. A time axis of 1 is tiled.
+
+    A stock Keras layer holds the weights on every path, so all paths share one layout.
+    """
+
+    def __init__(self, units: int, dropout: float = 0, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.supports_masking = True
+        self.units, self.dropout, self.path_name = units, dropout, lstm_path()
+        self.seeds = keras.random.SeedGenerator()
+        # With use_cudnn=True, Keras raises where it would otherwise fall back in silence.
+        lstm = keras.layers.LSTM(
+            units, return_sequences=True, use_cudnn=self.path_name == "cudnn", name="lstm"
+        )
+        self.stock = keras.layers.Bidirectional(lstm, name="both")
+        self.stock.supports_masking = True
+
+    @property
+    def cells(self) -> list[keras.layers.LSTMCell]:
+        return [self.stock.forward_layer.cell, self.stock.backward_layer.cell]
+
+    def build(self, input_shape: Any) -> None:
+        self.stock.build((None, None, shape_width(input_shape)))
+
+    def call(self, inputs: Features, mask: Tensor, training: bool = False) -> Tensor:
+        keep = dropout_mask(inputs, self.dropout, self.seeds, training)
+        padding = 1 - ops.cast(mask, self.compute_dtype)[:, :, None]  # [B, T, 1]
+        if self.path_name != "hoisted":
+            return self.stock(dropped(dense(inputs), keep) * (1 - padding), mask=mask)
+        halves = []
+        for cell, reverse in zip(self.cells, (False, True), strict=True):
+            kernel, recurrent_kernel, bias = (
+                hoisted_lstm.halve_gates(w) for w in (cell.kernel, cell.recurrent_kernel, cell.bias)
+            )
+            projected = project(inputs, kernel, keep) + bias + hoisted_lstm.SHUT * padding
+            halves.append(hoisted_lstm.recur(_swap(projected), recurrent_kernel, reverse))
+        return _swap(ops.concatenate(halves, -1))
+
+    def start_matching(self) -> None:
+        """Makes each state begin as mostly its own word, so that equal words attend."""
+        for cell in self.cells:
+            cell.kernel.assign(2.5 * cell.kernel)
+            cell.bias.assign(np.repeat([1, -1, 0, 1], self.units))
+
+    def get_config(self) -> dict[str, Any]:
+        return {**super().get_config(), "units": self.units, "dropout": self.dropout}
+
+
+def _swap(sequences: Tensor) -> Tensor:
+    return ops.transpose(sequences, (1, 0, 2))

@@ -1,0 +1,122 @@
+"""Readers on disk. An export is a zip of the three files that a run folder also has."""
+
+import contextlib
+import hashlib
+import json
+import logging
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rr_keras import data_folder, files
+from rr_keras.data_folder import Arrays
+from rr_keras.errors import UserError
+from rr_keras.reader.vectors import GLOVE_NAMES, WordVectors, load_vectors
+from rr_keras.reader.vocabulary import Vocabulary
+from rr_keras.training import checkpoints, run_folder
+
+log = logging.getLogger(__name__)
+VOCABULARY_FILE = "vocabulary.json"
+
+
+@dataclass(frozen=True)
+class StoredReader:
+    path: Path
+    config: dict[str, Any]  # config.json
+    vocabulary: Vocabulary
+    weights: Arrays
+
+    def weights_checksum(self) -> str:
+        return hashlib.sha256(
+            b"".join(array.tobytes() for array in self.weights.values())
+        ).hexdigest()
+
+
+def read(path: Path, vectors: str | None, data_dir: Path) -> StoredReader:
+    """Reads JSON and plain arrays only, so a stored reader cannot run code."""
+    if not path.exists():
+        raise UserError(f"There is no run folder or exported reader at {path}.")
+    if path.is_dir():
+        _check_run(path)
+    with refusing_damage(path):
+        root = path if path.is_dir() else zipfile.Path(path)
+        config = json.loads((root / "config.json").read_bytes())
+        run_folder.check_format(config, path)
+        if config["task"] != "squad":
+            raise UserError(f"{path} is a run of the task {config['task']!r}, not a reader.")
+        weights = data_folder.read_arrays(root / "weights.npz")
+        words = json.loads((root / VOCABULARY_FILE).read_bytes())
+        found = _find_vectors(config, root, path, vectors, data_dir)
+        vocabulary = Vocabulary(words["characters"], words["words"], words["word_size"], found)
+    return StoredReader(path, config, vocabulary, weights)
+
+
+def export(stored: StoredReader, path: Path, with_vectors: bool) -> None:
+    vectors = stored.vocabulary.vectors
+    # Only the vectors' name travels: the folders of this machine mean nothing on another.
+    config = {**stored.config, "sources": {"vectors": vectors.name} if vectors else {}}
+    arrays = {"weights.npz": stored.weights}
+    if vectors and with_vectors:
+        arrays["vectors.npz"] = vectors.to_arrays()
+    with files.write_atomically(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("config.json", json.dumps(config, indent=1))
+        archive.writestr(VOCABULARY_FILE, json.dumps(stored.vocabulary.to_stored()))
+        for name, content in arrays.items():
+            with archive.open(name, "w", force_zip64=True) as member:
+                np.savez(member, allow_pickle=False, **content)
+
+
+@contextlib.contextmanager
+def refusing_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UserError:
+        raise
+    except (*checkpoints.DAMAGE, TypeError) as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise UserError(f"{path} is damaged, or is not a reader ({cause}).") from None
+
+
+def _check_run(path: Path) -> None:
+    folder = run_folder.RunFolder(path)
+    if not folder.config_file.exists():
+        raise UserError(f"{path} is not a run folder, such as runs/squad/small/full/seed0.")
+    if not folder.finished:
+        if not folder.weights_file.exists():
+            raise UserError(f"{path} has no weights yet: it has not reached a validation.")
+        log.warning("%s is unfinished; these are its best weights so far.", path)
+
+
+def _find_vectors(
+    config: dict[str, Any], root: Path | zipfile.Path, path: Path, given: str | None, data_dir: Path
+) -> WordVectors | None:
+    checksum = config["data"]["vectors"]
+    if checksum is None:
+        if given not in (None, "none"):
+            raise UserError(f"{path} learnt its own word vectors, and cannot use {given}.")
+        return None
+    source = config["sources"]["vectors"]
+    name = Path(source).name
+    if given is None and (root / "vectors.npz").exists():
+        vectors = WordVectors.from_arrays(name, data_folder.read_arrays(root / "vectors.npz"))
+    else:
+        places = [Path(source), path.parent / name, data_dir / name]
+        nearby = (
+            source if source in GLOVE_NAMES else next(map(str, filter(Path.is_file, places)), None)
+        )
+        if not (chosen := given or nearby):
+            raise UserError(
+                f"{path} needs the word vectors {name}. Put that file in {data_dir}, "
+                "or say where it is with --vectors (vectors= in Python)."
+            )
+        vectors = load_vectors(chosen, data_dir)
+    if vectors.checksum != checksum:
+        raise UserError(
+            f"The vectors in {vectors.name} differ from the {name} that {path} was trained with "
+            f"(checksum {vectors.checksum[:12]}, not {checksum[:12]})."
+        )
+    return vectors
