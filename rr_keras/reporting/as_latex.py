@@ -57,7 +57,7 @@ def _float(table: Table) -> str:
     lines = [
         r"\begin{table*}[tp]",
         r"\centering\footnotesize\setlength{\tabcolsep}{4pt}\renewcommand{\arraystretch}{1.15}",
-        r"\begin{tabular}{p{0.28\textwidth}" + "r" * (len(header) - 2) + "l}",
+        r"\begin{tabular}{@{}p{0.26\textwidth}" + "r" * (len(header) - 2) + "l@{}}",
         r"\hline\noalign{\smallskip}",
         " & ".join(stacked) + r" \\ \hline",
         *(" & ".join(row) + r" \\" for row in rows),

@@ -96,14 +96,13 @@ def build_tables(runs: Sequence[Run], layout: Layout) -> list[Table]:
 def _lines(runs: Sequence[Run], layout: Layout) -> list[Line]:
     own_variants = sorted({run.variant for run in runs}.difference(layout.entries))
     entries = {**layout.entries, **{name: Entry(name, {}) for name in own_variants}}
-    reference = np.array([run.article_means for run in runs if run.variant == layout.reference])
-    lines = []
-    for variant, entry in entries.items():
-        its_runs = [run for run in runs if run.variant == variant]
-        difference = None
-        if its_runs and len(reference) and variant != layout.reference:
-            scores = np.array([run.article_means for run in its_runs])
-            difference = statistics.compare(scores, reference, runs[0].article_sizes)
-        if its_runs or entry.published:
-            lines.append(Line(variant, entry, its_runs, difference))
-    return lines
+    runs_of = {name: [run for run in runs if run.variant == name] for name in entries}
+    scores = {
+        name: np.array([r.article_means for r in its]) for name, its in runs_of.items() if its
+    }
+    differences = statistics.compare(scores, layout.reference, runs[0].article_sizes)
+    return [
+        Line(name, entry, runs_of[name], differences.get(name))
+        for name, entry in entries.items()
+        if runs_of[name] or entry.published
+    ]
