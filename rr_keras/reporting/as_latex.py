@@ -77,7 +77,7 @@ def _escape(text: str) -> str:
 def _character(character: str) -> str:
     if character in _SPECIAL or character.isascii():
         return _SPECIAL.get(character, character)
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     return f"(U+{ord(character):04X})"  # pdfLaTeX stops at a character that its fonts lack.

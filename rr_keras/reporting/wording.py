@@ -72,7 +72,7 @@ def headings(table: Table) -> list[str]:
 
 def cells(table: Table, line: Line) -> list[str]:
     measures, published = table.layout.measures, line.entry.published
-    difference = f"{line.difference.estimate:+.2f}" if line.difference else ""
+    difference = f"{line.difference.estimate:+z.2f}" if line.difference else ""
     if line.interval:
         difference += " [{:+.2f}, {:+.2f}]".format(*line.interval)
     return [
