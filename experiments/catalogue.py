@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from types import ModuleType
 
-from ablations import reader_rows
+from ablations import density_lm_rows, reader_rows
 from ablations.rows import Row
-from experiments import reader_presets
+from experiments import density_lm_presets, reader_presets
 from rr_keras.errors import unknown
 from rr_keras.training.config import TrainingConfig
 
@@ -37,6 +37,14 @@ _EXPERIMENTS = [
         "ablations.reader",
         {"f1": "F1", "exact_match": "EM"},
         ("train_file", "dev_file", "vectors", "init_from"),
+    ),
+    Experiment(
+        "ptb",
+        density_lm_presets.PRESETS,
+        density_lm_rows.ROWS,
+        "ablations.density_lm",
+        {"test_perplexity": "Test perplexity", "dev_perplexity": "Validation perplexity"},
+        ("train_file", "dev_file", "test_file"),
     ),
 ]
 
