@@ -15,8 +15,8 @@ from rr_keras.training.task import TrainedTask
 log = logging.getLogger(__name__)
 
 
-def execute(job: Job) -> dict[str, Any]:
-    """Starts or resumes the job, unless it is finished. Returns its result."""
+def execute(job: Job) -> None:
+    """Starts or resumes the job, unless it is finished."""
     folder = job.folder
     folder.check_unchanged(job.identity())
     with folder.locked():
@@ -28,7 +28,6 @@ def execute(job: Job) -> dict[str, Any]:
         else:
             folder.begin(config)
             folder.finish(_train_and_score(job))
-    return folder.result()
 
 
 def _train_and_score(job: Job) -> dict[str, Any]:
@@ -45,7 +44,7 @@ def _train_and_score(job: Job) -> dict[str, Any]:
     task.begin(job.folder.path)
     training: dict[str, Any] = {}
     if isinstance(task, TrainedTask):
-        progress = Trainer(task, job.settings, job.seed, job.folder).train()
+        progress = Trainer(task, job.settings, job.seed, job.folder, job.tensorboard).train()
         training = {
             "parameters": sum(int(keras.ops.size(w)) for w in task.model.trainable_weights),
             "best_step": progress.best_step,

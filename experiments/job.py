@@ -66,6 +66,13 @@ class Job:
     def folder(self) -> RunFolder:
         return RunFolder(self.study / self.name / f"seed{self.seed}")
 
+    def arguments(self) -> list[str]:
+        """The flags of `experiments.run` for this job alone."""
+        names = ("task", "variant", "preset", "out", "data_dir", "tensorboard")
+        values = {**{name: getattr(self, name) for name in names}, "seeds": self.seed}
+        flags = [f"--{name}={value}" for name, value in {**values, **self.inputs}.items()]
+        return flags + [f"--set={name}={value}" for name, value in self.changes.items()]
+
     def variant_class(self, base: type) -> Any:
         reference = self.variant
         if ":" not in reference:

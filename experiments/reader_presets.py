@@ -34,9 +34,9 @@ DEMO = SMALL.changed(
         "synthetic": True,
         "learnt_word_size": 32,
         "bucket_step": 64,
-        "steps": 600,
+        "steps": 300,
         "warmup_steps": 20,
-        "validate_every": 200,
+        "validate_every": 100,
         "log_every": 50,
     }
 )

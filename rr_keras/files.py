@@ -45,14 +45,17 @@ def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
 @contextlib.contextmanager
 def write_atomically(path: Path) -> Iterator[IO[bytes]]:
     """Yields a file that replaces `path` only once it is complete and on disk."""
-    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
+    if path.exists() and not path.is_file():
+        raise UserError(f"Cannot write {path}: it is a folder or a device.")
+    target = path.resolve()  # Writes through a link.
+    partial = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        partial.replace(target)
     except OSError as error:
         raise UserError(f"Cannot write {path}: {reason(error)}.") from None
     finally:

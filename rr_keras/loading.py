@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rr_keras import data_folder
 from rr_keras.errors import UserError
 from rr_keras.reader import storage
+from rr_keras.training.run_folder import RunFolder
 
 if TYPE_CHECKING:
     from rr_keras.reader.answering import Reader
@@ -18,21 +19,39 @@ def load(
     model: Location | Sequence[Location],
     vectors: Location | None = None,
     data_dir: Location | None = None,
-) -> "Reader":
-    """Loads a run folder or an exported reader. A list of them, or several with commas, is an ensemble.
+) -> Any:
+    """Loads a `Reader` or, from a run of `--task ptb`, a language model.
 
     Args:
-        model: Where the reader lies.
-        vectors: Where its word vectors lie, if not where they were or in the data folder.
+        model: A run folder or an exported reader. Several, in a list or with commas, make an
+            ensemble.
+        vectors: Where the word vectors lie, if not where they were or in the data folder.
         data_dir: The data folder; by default $RR_DATA_DIR, else ~/.cache/rr_keras.
     """
-    if isinstance(model, str | Path):
-        model = [model] if Path(model).expanduser().exists() else str(model).split(",")
-    if not model or "" in model:
-        raise UserError("Name a run folder or an exported reader.")
+    first, *others = map(RunFolder, _paths(model))
+    if not others and first.config_file.exists() and first.config().get("task") == "ptb":
+        from rr_keras import density_lm
+
+        return density_lm.load(first.path)
+    return load_reader(model, vectors, data_dir)
+
+
+def load_reader(
+    model: Location | Sequence[Location],
+    vectors: Location | None = None,
+    data_dir: Location | None = None,
+) -> "Reader":
     given, folder = None if vectors is None else str(vectors), data_folder.locate(data_dir)
-    stored = [storage.read(Path(path).expanduser(), given, folder) for path in model]
+    stored = [storage.read(path, given, folder) for path in _paths(model)]
 
     from rr_keras.reader.answering import Reader  # Only now, so that a bad path fails at once.
 
     return Reader.restore(stored)
+
+
+def _paths(model: Location | Sequence[Location]) -> list[Path]:
+    if isinstance(model, str | Path):
+        model = [model] if Path(model).expanduser().exists() else str(model).split(",")
+    if not model or "" in model:
+        raise UserError("Name a run folder or an exported reader.")
+    return [Path(path).expanduser() for path in model]

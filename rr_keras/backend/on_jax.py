@@ -12,6 +12,10 @@ NAME = "jax"
 DYNAMIC_SHAPES = False
 
 
+def gpu_count() -> int:
+    return sum(device.platform == "gpu" for device in jax.devices())
+
+
 def gpu_name() -> str | None:
     device = jax.devices()[0]
     return None if device.platform == "cpu" else device.device_kind

@@ -13,6 +13,10 @@ NAME = "tensorflow"
 DYNAMIC_SHAPES = True
 
 
+def gpu_count() -> int:
+    return len(tf.config.get_visible_devices("GPU"))
+
+
 def gpu_name() -> str | None:
     gpus = tf.config.get_visible_devices("GPU")
     if not gpus:
@@ -21,12 +25,12 @@ def gpu_name() -> str | None:
 
 
 def uses_cudnn() -> bool:
-    return gpu_name() is not None
+    return gpu_count() > 0
 
 
 def prefers_shards() -> bool:
     """Whether parts of a batch are best run side by side, a core to each."""
-    return gpu_name() is None
+    return gpu_count() == 0
 
 
 def scan(

@@ -18,6 +18,9 @@ class Answer:
     probability: float
     context: str = field(repr=False)
 
+    def to_json(self) -> dict[str, str | float]:
+        return {name: value for name, value in vars(self).items() if name != "context"}
+
     def _repr_html_(self) -> str:
         """The answer, highlighted in its passage, for notebooks."""
         first, stop = max(0, self.start - _SHOWN_AROUND), self.end + _SHOWN_AROUND

@@ -14,11 +14,10 @@ from rr_keras.reader.answer import Answer, Inspection
 from rr_keras.reader.corpus import Corpus
 from rr_keras.reader.model import RuminatingReader
 from rr_keras.reader.prediction import Predictor
-from rr_keras.reader.questions import Question, check_texts
+from rr_keras.reader.questions import Question, check_texts, check_top
 from rr_keras.reader.storage import StoredReader
 from rr_keras.training import weights
 
-MAX_TOP = 100
 Pair = tuple[str, str]  # question, context
 
 
@@ -61,8 +60,7 @@ class Reader:
         return {question.id: ranked[0].text for question, ranked in pairs}
 
     def rank(self, corpus: Corpus, k: int, progress: bool = False) -> list[list[Answer]]:
-        if not (isinstance(k, int) and 1 <= k <= MAX_TOP):
-            raise UserError(f"The number of answers must be from 1 to {MAX_TOP}, not {k}.")
+        check_top(k)
         ranked: list[list[Answer]] = [[] for _ in corpus.questions]
         streams = zip(*(member.logits(corpus) for member in self._members), strict=True)
         hidden = None if progress else True  # None shows the bar on a terminal only

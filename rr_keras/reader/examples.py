@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 class Examples(NamedTuple):
-    """Parallel arrays. The model reads tokens first:stop of the passage; labels count from first."""
+    """Parallel arrays. The model reads the passage's tokens first:stop; labels count from first."""
 
     question: np.ndarray
     first: np.ndarray
@@ -25,7 +25,7 @@ class Examples(NamedTuple):
 
 
 def hold_out(questions: Sequence[Question], share: float) -> tuple[list[Question], list[Question]]:
-    """Splits off whole articles, or whole passages if articles are too few; the same for any seed."""
+    """Splits off whole articles, or passages if articles are too few. The same for any seed."""
     for groups in ([q.article for q in questions], [q.context for q in questions]):
         distinct = list(dict.fromkeys(groups))
         if count := round(share * len(distinct)):
@@ -66,7 +66,7 @@ def make_examples(corpus: Corpus, max_tokens: int) -> Examples:
         first = lowest + int(positions[index] * (highest - lowest + 1))
         rows.append((index, first, min(first + max_tokens, len(spans)), start - first, end - first))
     log.info(
-        f"Training on {len(rows):,} questions. Labels: {counts['widened']} widened to whole tokens, "
+        f"Training on {len(rows):,} questions. Labels: {counts['widened']} widened to tokens, "
         f"{counts['moved']} moved to their text, {counts['left out']} left out as over "
         f"{max_tokens} tokens. {counts['cropped']:,} read a window of their passage."
     )

@@ -12,7 +12,7 @@ from rr_keras.reader.config import WORD_LENGTH, ReaderConfig
 from rr_keras.reader.layers.embedding import CharacterCNN, Highway, WordEmbedding
 from rr_keras.reader.layers.pointer import Modelling, Output
 from rr_keras.reader.layers.recurrent import BiLSTM
-from rr_keras.reader.layers.rumination import Rumination
+from rr_keras.reader.layers.rumination import Rumination, start_matching
 from rr_keras.reader.variants import Switches
 
 Tensors = Mapping[str, Tensor]
@@ -150,10 +150,8 @@ class RuminatingReader(keras.Model, Switches):
         sample = {k: ops.ones([n or 2 for n in s.shape], s.dtype) for k, s in specs.items()}
         self.call({**sample, "word_rows": -sample["word_rows"]})
         if self.config.initialization == "matching":
-            attentions = [r.attention for r in self.ruminations if r.summarises] + [self.attention]
-            for layer in (self.character_cnn, *self.highways, self.encoder, *attentions):
-                if hasattr(layer, "start_matching"):
-                    layer.start_matching()
+            start_matching(self.character_cnn, *self.highways, self.encoder)
+            start_matching(*self.ruminations, self.attention)
 
     def get_config(self) -> dict[str, Any]:
         return {

@@ -7,6 +7,7 @@ from rr_keras.reader.tokenization import is_blank
 
 MAX_QUESTION_CHARACTERS = 2_000  # SQuAD's longest has 270
 MAX_CONTEXT_CHARACTERS = 5_000_000  # about a million tokens
+MAX_TOP = 100
 
 
 class Label(NamedTuple):
@@ -20,6 +21,11 @@ class Question(NamedTuple):
     context: str
     answers: tuple[Label, ...] = ()
     article: str = ""  # equal for questions on one article
+
+
+def check_top(k: object) -> None:
+    if k not in range(1, MAX_TOP + 1):
+        raise UserError(f"The number of answers must be from 1 to {MAX_TOP}, not {k}.")
 
 
 def check_texts(question: object, context: object, where: str) -> None:

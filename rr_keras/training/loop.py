@@ -18,6 +18,7 @@ from rr_keras.training.config import TrainingConfig
 from rr_keras.training.run_folder import RunFolder
 from rr_keras.training.step import Stepper, choose_shards
 from rr_keras.training.task import TrainedTask
+from rr_keras.training.tensorboard_log import TensorBoardLog
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +27,14 @@ class Trainer:
     """Trains from the folder's last checkpoint, to the same end as an unbroken run."""
 
     def __init__(
-        self, task: TrainedTask, config: TrainingConfig, seed: int, folder: RunFolder
+        self,
+        task: TrainedTask,
+        config: TrainingConfig,
+        seed: int,
+        folder: RunFolder,
+        tensorboard: bool = False,
     ) -> None:
+        self._mirror = TensorBoardLog(folder.path / "tensorboard") if tensorboard else None
         self.task, self.config, self.folder = task, config, folder
         self.stepper = Stepper(task, config, seed)
         self.progress = Progress(shards=choose_shards(task, config))
@@ -62,7 +69,7 @@ class Trainer:
                     message = f"Saved at step {progress.step}. The same command resumes."
                     raise signals.Interrupted(received[0], message)
         self._save()
-        self.folder.write_metrics(progress.log)
+        self._write_log()
         data_folder.write_arrays(self.folder.weights_file, self.best_weights)
         weights.assign(weights.named(self.task.model.weights), self.best_weights, self.folder.path)
         return progress
@@ -100,13 +107,18 @@ class Trainer:
             {"step": progress.step, "seconds": seconds, "learning_rate": rate, **means}
         )
         progress.unlogged = []
-        self.folder.write_metrics(progress.log)
+        self._write_log()
         if to_terminal:
             left = tqdm.format_interval(pace * (self.config.steps - progress.step))
             log.info(
                 f"Step {progress.step}/{self.config.steps}: loss {means['loss']:.3f}, "
                 f"{self._rows / pace:.0f} {self.task.unit}/s, {left} left"
             )
+
+    def _write_log(self) -> None:
+        self.folder.write_metrics(self.progress.log)
+        if self._mirror:
+            self._mirror(self.progress.log)
 
     def _validation_due(self) -> bool:
         step = self.progress.step
@@ -124,7 +136,7 @@ class Trainer:
                 data_folder.write_arrays(self.folder.weights_file, self.best_weights)
         progress.validated_step = progress.step
         progress.log[-1].update({f"held_out_{name}": round(s, 4) for name, s in scores.items()})
-        self.folder.write_metrics(progress.log)
+        self._write_log()
         if scores:
             shown = ", ".join(f"{name} {score:.2f}" for name, score in scores.items())
             log.info("Step %d, held out: %s", progress.step, shown)

@@ -45,5 +45,5 @@ class AttentionFlow(keras.Layer):
     def start_matching(self) -> None:
         """Makes the interaction begin as a scaled dot product."""
         width = self.kernel.shape[0] // 3
-        scale = 4 / np.sqrt(width)  # 0.5 at d=32, 0.28 at d=100
-        self.kernel.assign(self.kernel + np.repeat(np.float32([0, 0, scale]), width)[:, None])
+        dot_product = np.repeat([0, 0, 8 / np.sqrt(width)], width).astype("float32")
+        self.kernel.assign(0.2 * self.kernel + dot_product[:, None])

@@ -32,7 +32,7 @@ class CharacterCNN(keras.Layer):
         return ops.relu(ops.max(features, axis=1) + self.bias)
 
     def start_matching(self) -> None:
-        self.kernel.assign(0.3 * self.kernel)
+        self.kernel.assign(0.1 * self.kernel)
 
 
 class WordEmbedding(keras.Layer):
@@ -74,7 +74,7 @@ class Highway(keras.Layer):
         return words + gate * (transformed - words)
 
     def start_matching(self) -> None:
-        self.gate_bias.assign(self.gate_bias - 2)
+        self.gate_bias.assign(self.gate_bias - 3)
 
 
 def _normal(spread: float) -> keras.Initializer:

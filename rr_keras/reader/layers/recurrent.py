@@ -41,7 +41,6 @@ class BiLSTM(keras.Layer):
 
     def __init__(self, units: int, dropout: float = 0, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.supports_masking = True
         self.units, self.dropout, self.path_name = units, dropout, lstm_path()
         self.seeds = keras.random.SeedGenerator()
         # With use_cudnn=True, Keras raises where it would otherwise fall back in silence.
@@ -58,11 +57,12 @@ class BiLSTM(keras.Layer):
     def build(self, input_shape: Any) -> None:
         self.stock.build((None, None, shape_width(input_shape)))
 
-    def call(self, inputs: Features, mask: Tensor, training: bool = False) -> Tensor:
+    def call(self, inputs: Features, present: Tensor, training: bool = False) -> Tensor:
         keep = dropout_mask(inputs, self.dropout, self.seeds, training)
-        padding = 1 - ops.cast(mask, self.compute_dtype)[:, :, None]  # [B, T, 1]
+        padding = 1 - ops.cast(present, self.compute_dtype)[:, :, None]  # [B, T, 1]
         if self.path_name != "hoisted":
-            return self.stock(dropped(dense(inputs), keep) * (1 - padding), mask=mask)
+            tiled = dropped(dense(inputs), keep) * (1 - padding)
+            return self.stock(tiled, mask=present) * (1 - padding)  # sheds Keras's implicit mask
         halves = []
         for cell, reverse in zip(self.cells, (False, True), strict=True):
             kernel, recurrent_kernel, bias = (
@@ -75,8 +75,9 @@ class BiLSTM(keras.Layer):
     def start_matching(self) -> None:
         """Makes each state begin as mostly its own word, so that equal words attend."""
         for cell in self.cells:
-            cell.kernel.assign(2.5 * cell.kernel)
-            cell.bias.assign(np.repeat([1, -1, 0, 1], self.units))
+            cell.kernel.assign(cell.kernel * np.repeat(np.float32([1, 1, 3, 1]), self.units))
+            cell.recurrent_kernel.assign(0.5 * cell.recurrent_kernel)
+            cell.bias.assign(np.repeat([1, -2, 0, 1], self.units))  # input, forget, cell, output
 
     def get_config(self) -> dict[str, Any]:
         return {**super().get_config(), "units": self.units, "dropout": self.dropout}

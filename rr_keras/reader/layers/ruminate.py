@@ -3,6 +3,7 @@
 from typing import Any
 
 import keras
+import numpy as np
 from keras import ops
 
 from rr_keras.backend.types import Tensor
@@ -74,6 +75,11 @@ class RuminateLayer(keras.Layer):
         if self.switches.carry_encoding:
             fused += keep * encoding  # Eqs. 5, 8
         return fused
+
+    def start_matching(self) -> None:
+        """Begins by mostly keeping the encoding, so that the next hop can match words too."""
+        if self.switches.carry_encoding:
+            self.bias.assign(np.repeat([0, 2], self.bias.shape[0] // 2))
 
     def _add_kernel(self, width: int, name: str) -> keras.Variable:
         """z's square matrix beside f's, each with Glorot's spread."""

@@ -51,3 +51,13 @@ class Rumination(keras.Layer):
                 context, summary=summary, present=in_context, training=training
             )
         return context, query, seen
+
+    def start_matching(self) -> None:
+        start_matching(self.query_layer, self.context_layer, self.summarises and self.attention)
+
+
+def start_matching(*layers: Any) -> None:
+    """Gives the matching initialisation to those layers that have one."""
+    for layer in layers:
+        if hasattr(layer, "start_matching"):
+            layer.start_matching()
