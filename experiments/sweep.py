@@ -6,9 +6,8 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-import logging_redirect_tqdm
 from tqdm import tqdm
-from tqdm.contrib.logging import contextlib
+from tqdm.contrib.logging import logging_redirect_tqdm
 
 from experiments import pools, study, worker
 from experiments.job import Job

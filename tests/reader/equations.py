@@ -53,8 +53,8 @@ class Equations:
         return np.array(outputs)
 
     def bilstm(self, prefix, inputs):
-        forward = self.lstm(f"{prefix}/both/forward_lstm", inputs)
-        return np.hstack([forward, self.lstm(f"{prefix}/both/backward_lstm", inputs[::-1])[::-1]])
+        forward = self.lstm(f"{prefix}/forward", inputs)
+        return np.hstack([forward, self.lstm(f"{prefix}/backward", inputs[::-1])[::-1]])
 
     def flow(self, prefix, hop, context, query):
         w = self.w(f"{prefix}/kernel")[:, 0]

@@ -55,8 +55,8 @@ def test_with_a_gpu_every_lstm_is_traced_as_cudnn(monkeypatch):
     for layer in layers:  # As if made on a GPU machine; making one would run the kernel.
         chosen = BiLSTM(3)
         layer.path_name = chosen.path_name
-        layer.stock.forward_layer.use_cudnn = chosen.stock.forward_layer.use_cudnn
-        layer.stock.backward_layer.use_cudnn = chosen.stock.backward_layer.use_cudnn
+        layer.forward_lstm.use_cudnn = chosen.forward_lstm.use_cudnn
+        layer.backward_lstm.use_cudnn = chosen.backward_lstm.use_cudnn
 
     def step(batch):
         def loss():

@@ -36,33 +36,36 @@ def lstm_path() -> str:
 class BiLSTM(keras.Layer):
     """[B, T, width] to [B, T, 2 * units], zero on padding. A time axis of 1 is tiled.
 
-    A stock Keras layer holds the weights on every path, so all paths share one layout.
+    Stock Keras layers hold the weights on every path, so all paths share one layout.
     """
 
     def __init__(self, units: int, dropout: float = 0, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.units, self.dropout, self.path_name = units, dropout, lstm_path()
         self.seeds = keras.random.SeedGenerator()
-        # With use_cudnn=True, Keras raises where it would otherwise fall back in silence.
-        lstm = keras.layers.LSTM(
-            units, return_sequences=True, use_cudnn=self.path_name == "cudnn", name="lstm"
-        )
-        self.stock = keras.layers.Bidirectional(lstm, name="both")
-        self.stock.supports_masking = True
+        # Not Bidirectional: it copies its layer by serialising, which can go wrong while a .keras
+        # file loads. With use_cudnn=True, Keras raises where it would fall back in silence.
+        options = {"return_sequences": True, "use_cudnn": self.path_name == "cudnn"}
+        self.forward_lstm = keras.layers.LSTM(units, name="forward", **options)
+        self.backward_lstm = keras.layers.LSTM(units, go_backwards=True, name="backward", **options)
+        self.forward_lstm.supports_masking = self.backward_lstm.supports_masking = True
 
     @property
     def cells(self) -> list[keras.layers.LSTMCell]:
-        return [self.stock.forward_layer.cell, self.stock.backward_layer.cell]
+        return [self.forward_lstm.cell, self.backward_lstm.cell]
 
     def build(self, input_shape: Any) -> None:
-        self.stock.build((None, None, shape_width(input_shape)))
+        for lstm in (self.forward_lstm, self.backward_lstm):
+            lstm.build((None, None, shape_width(input_shape)))
 
     def call(self, inputs: Features, present: Tensor, training: bool = False) -> Tensor:
         keep = dropout_mask(inputs, self.dropout, self.seeds, training)
         padding = 1 - ops.cast(present, self.compute_dtype)[:, :, None]  # [B, T, 1]
         if self.path_name != "hoisted":
             tiled = dropped(dense(inputs), keep) * (1 - padding)
-            return self.stock(tiled, mask=present) * (1 - padding)  # sheds Keras's implicit mask
+            forward = self.forward_lstm(tiled, mask=present)
+            backward = ops.flip(self.backward_lstm(tiled, mask=present), axis=1)
+            return ops.concatenate([forward, backward], -1) * (1 - padding)
         halves = []
         for cell, reverse in zip(self.cells, (False, True), strict=True):
             kernel, recurrent_kernel, bias = (
