@@ -38,6 +38,7 @@ LITERAL = LanguageModelSettings().changed(
 PAPER = LITERAL.changed(
     {
         "initialization": "he",
+        "batch_norm": True,
         "optimizer": "adam",
         "learning_rate": 0.001,
         "rho": 0.999,
@@ -50,11 +51,11 @@ PAPER = LITERAL.changed(
 )
 SMALL = PAPER.changed(
     {
-        **_epochs(3, batch_size=128),
+        **_epochs(4, batch_size=128),
         "dimension": 32,
         "first_width": 32,
         "middle_width": 64,
-        "decay": 0.4,
+        "decay": 0.3,
         "dropout": 0,
         "learning_rate": 0.002,
         "schedule": "cosine",

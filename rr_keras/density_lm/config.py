@@ -26,6 +26,7 @@ class LanguageModelConfig(Settings):
     middle_width: int = Field(PAPER_WIDTH, ge=1, le=4096)
     last_width: int = Field(PAPER_WIDTH, ge=1, le=4096)
     dropout: float = Field(0.5, ge=0, lt=1)
+    batch_norm: bool = False  # ours; a trained one folds into the layer after it
     initialization: Literal["he", "uniform"] = "he"
     precision: Literal["float32", "mixed_bfloat16"] = "float32"  # of training
 

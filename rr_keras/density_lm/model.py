@@ -98,6 +98,8 @@ class DensityLM(Variant, NeuralPredictor, keras.Model):
         else:
             yield from self._make_blocks()
             yield keras.layers.GlobalAveragePooling2D(dtype=dtype)
+        # An average over the image hardly differs between contexts until it is standardised.
+        yield from self._make_norm()
 
     def _make_blocks(self) -> Iterator[keras.Layer]:
         config, dtype = self.config, self.config.precision
@@ -112,4 +114,11 @@ class DensityLM(Variant, NeuralPredictor, keras.Model):
             if block.pool:
                 yield keras.layers.MaxPooling2D(dtype=dtype)
             if not is_last:
+                if block.stage > 1:  # On the first stage's large maps it only costs time.
+                    yield from self._make_norm()
                 yield keras.layers.Dropout(config.dropout, dtype=dtype)
+
+    def _make_norm(self) -> Iterator[keras.Layer]:
+        if self.config.batch_norm:
+            dtype = self.config.precision
+            yield keras.layers.BatchNormalization(momentum=0.95, epsilon=1e-5, dtype=dtype)
