@@ -19,9 +19,9 @@ def execute(job: Job) -> None:
     """Starts or resumes the job, unless it is finished."""
     folder = job.folder
     folder.check_unchanged(job.identity())
+    environment.configure(job.data_dir)
+    config = job.config()
     with folder.locked():
-        environment.configure(job.data_dir)
-        config = job.config()
         if folder.finished:
             folder.check_unchanged(config)
             log.info("%s is already finished.", folder.path)
@@ -30,14 +30,20 @@ def execute(job: Job) -> None:
             folder.finish(_train_and_score(job))
 
 
+def describe_hardware() -> str:
+    from rr_keras.backend.active import backend
+
+    cores = environment.core_count()
+    return backend.gpu_name() or f"{environment.processor()}, {cores} core{'s' * (cores > 1)}"
+
+
 def _train_and_score(job: Job) -> dict[str, Any]:
     import keras
 
     from rr_keras.backend.active import backend
     from rr_keras.training.loop import Trainer
 
-    cores = environment.core_count()
-    hardware = backend.gpu_name() or f"{environment.processor()}, {cores} core{'s' * (cores > 1)}"
+    hardware = describe_hardware()
     log.info("Running %s with %s on %s.", job.folder.path, backend.NAME, hardware)
     keras.utils.set_random_seed(job.seed)
     task = job.experiment.implementation().build(job)

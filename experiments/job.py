@@ -1,7 +1,7 @@
 """One run: a task, a variant, a preset and a seed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,16 @@ from experiments import catalogue, user_code
 from rr_keras.errors import UserError, unknown
 from rr_keras.training.config import TrainingConfig
 from rr_keras.training.run_folder import RunFolder
+
+
+def parse_changes(assignments: Iterable[str]) -> dict[str, str]:
+    changes = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise UserError(f"--set {assignment} should look like steps=2000.")
+        changes[name.strip()] = value.strip()
+    return changes
 
 
 @dataclass(frozen=True)

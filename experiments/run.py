@@ -10,7 +10,7 @@ from pathlib import Path
 from absl import flags
 
 from experiments import catalogue, command, worker
-from experiments.job import Job
+from experiments.job import Job, parse_changes
 from rr_keras import data_folder
 from rr_keras.errors import UserError
 
@@ -48,9 +48,7 @@ def jobs_from_flags() -> list[Job]:
         raise UserError(
             "Give at least one --variant, and --seeds as whole numbers of up to 9 digits: 0,1,2."
         )
-    if malformed := [change for change in SET.value if "=" not in change]:
-        raise UserError(f"--set {malformed[0]} should look like steps=2000.")
-    changes = dict(map(str.strip, change.split("=", 1)) for change in SET.value)
+    changes = parse_changes(SET.value)
     inputs = {flag.name: flag.value for flag in INPUTS if flag.value is not None}
     out, data_dir = Path(OUT.value).expanduser(), data_folder.locate(DATA_DIR.value)
     jobs = [

@@ -7,12 +7,14 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 FORMAT1 = ROOT / "tests" / "format1"
 # One tiny model and one batch shape, so that every command's test reuses the compiled step.
 TINY = {"hidden_size": 4, "char_filters": 4, "batch_size": 5, "steps": 20, "log_every": 5}
-TINY |= {"validate_every": 10, "max_train_tokens": 24, "bucket_step": 24}
+TINY |= {"validate_every": 10, "max_train_tokens": 24, "bucket_step": 24, "shards": 1}
 TINY_INPUTS = {
     "train_file": str(CASES / "awkward.json"),
     "dev_file": str(CASES / "awkward.json"),
@@ -63,6 +65,10 @@ def wait_for(condition, process):
         assert process.poll() is None, process.communicate()[1]
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def same_answer(expected):
+    return {**expected, "probability": pytest.approx(expected["probability"], rel=1e-4)}
 
 
 def log_without_times(folder):

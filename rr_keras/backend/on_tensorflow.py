@@ -54,7 +54,10 @@ def scan(
 
     stacks = [tf.TensorArray(sequences[0].dtype, size=length) for _ in range(outputs)]
     _, _, stacks = tf.while_loop(lambda index, *_: index < length, body, (0, state, stacks))
-    return [stack.stack() for stack in stacks]
+    results = [stack.stack() for stack in stacks]
+    for result in results:
+        result.set_shape([sequences[0].shape[0], *result.shape[1:]])
+    return results
 
 
 def gradients(

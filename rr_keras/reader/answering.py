@@ -1,5 +1,6 @@
 """Asking a trained reader, or an ensemble of them."""
 
+import dataclasses
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -100,8 +101,9 @@ class Reader:
 
     def export(self, path: str | Path, with_vectors: bool = False) -> None:
         """Writes one file that `rr_keras.load` reads on any machine."""
-        self._only_member()
-        storage.export(self._stored[0], Path(path).expanduser(), with_vectors)
+        current = weights.read(weights.named(self.model.weights))
+        stored = dataclasses.replace(self._stored[0], weights=current)
+        storage.export(stored, Path(path).expanduser(), with_vectors)
 
     def _distinct(
         self, corpus: Corpus, index: int, start: np.ndarray, end: np.ndarray

@@ -25,18 +25,18 @@ def using_path(path: str) -> Iterator[None]:
 
 def differences(model: RuminatingReader, batch: Batch) -> dict[str, float]:
     """The largest errors of `model`, each as a share of the largest true value."""
-    found = _logits_and_gradients(model, batch)
+    found = logits_and_gradients(model, batch)
     with keras.device("cpu:0"), using_path("hoisted"):
         reference = RuminatingReader.from_config(model.get_config())
         reference.set_weights(model.get_weights())
-        expected = _logits_and_gradients(reference, batch)
+        expected = logits_and_gradients(reference, batch)
     return {
         name: float(np.abs(found[name] - values).max() / np.abs(values).max())
         for name, values in expected.items()
     }
 
 
-def _logits_and_gradients(model: RuminatingReader, batch: Batch) -> dict[str, np.ndarray]:
+def logits_and_gradients(model: RuminatingReader, batch: Batch) -> dict[str, np.ndarray]:
     def forward() -> tuple[Tensor, list[Tensor]]:
         outputs = model(batch)
         loss = model.loss_terms(batch, outputs)["likelihood"]

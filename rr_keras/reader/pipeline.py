@@ -85,16 +85,21 @@ class TrainingBatches:
         self._epoch = functools.lru_cache(maxsize=1)(self._plan_epoch)
 
     def batch(self, step: int, shards: int = 1) -> tuple[Batch, ...]:
-        epoch, position = divmod(step, self.steps_per_epoch)
-        rows = self._epoch(epoch)[position]
-        shape = self.shapes[self.buckets[rows].max()]
-        return tuple(self._shard(part, shape, step) for part in np.split(rows, shards))
+        return tuple(self._shard(part, step) for part in np.split(self._rows_at(step), shards))
+
+    def shape_at(self, step: int) -> tuple[int, int]:
+        """The padded lengths of the step's passages and questions."""
+        return self.shapes[self.buckets[self._rows_at(step)].max()]
 
     def dataset(self, specs: Any) -> Any:
         """All steps as a tf.data.Dataset for `fit`; pass `model.input_specs(labelled=True)`."""
         from rr_keras.backend import on_tensorflow
 
         return on_tensorflow.dataset(lambda step: self.batch(step)[0], range(self.steps), specs)
+
+    def _rows_at(self, step: int) -> np.ndarray:
+        epoch, position = divmod(step, self.steps_per_epoch)
+        return self._epoch(epoch)[position]
 
     def _plan_epoch(self, epoch: int) -> np.ndarray:
         """[batches, rows]. The last batch is filled up with examples that then come twice."""
@@ -105,7 +110,8 @@ class TrainingBatches:
         by_length = order[np.argsort(self.buckets[order], kind="stable")]
         return random.permutation(by_length.reshape(-1, self.batch_size))
 
-    def _shard(self, rows: np.ndarray, shape: tuple[int, int], step: int) -> Batch:
+    def _shard(self, rows: np.ndarray, step: int) -> Batch:
+        shape = self.shape_at(step)
         questions, firsts, stops, start, end = (column[rows] for column in self.examples)
         tokens_of = self.corpus.texts.tokens_of
         windows = zip(self.corpus.passage_of[questions], firsts, stops, strict=True)
