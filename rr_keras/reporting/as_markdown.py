@@ -17,7 +17,7 @@ def render(tables: Sequence[Table]) -> str:
 def _section(table: Table) -> str:
     rows = [wording.cells(table, line) for line in table.lines]
     header = wording.headings(table)
-    rows = [header, *([_escape(label), *figures] for label, *figures in rows)]
+    rows = [header, *([escape(label), *figures] for label, *figures in rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     is_text = [column in (0, len(header) - 1) for column in range(len(header))]
     columns = list(zip(widths, is_text, strict=True))
@@ -30,10 +30,10 @@ def _section(table: Table) -> str:
         )
         grid += f"| {' | '.join(padded)} |\n"
     return (
-        f"## {_escape(wording.title(table))}\n\n{_escape(wording.conditions(table))}\n\n"
-        f"{grid}\n{_escape(wording.key(table))}\n"
+        f"## {escape(wording.title(table))}\n\n{escape(wording.conditions(table))}\n\n"
+        f"{grid}\n{escape(wording.key(table))}\n"
     )
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", wording.one_line(text))
