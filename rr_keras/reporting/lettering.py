@@ -15,7 +15,7 @@ def literal(text: str, longest: int | None = None) -> dict[str, Any]:
     """
     text = " ".join(text.split())
     families = {character: _family_with(character) for character in text}
-    shown = "".join(c if families[c] else f"‹{ord(c):X}›" for c in text)
+    shown = "".join(c if families[c] else f"‹U+{ord(c):04X}›" for c in text)
     if longest is not None and len(shown) > longest:
         shown = f"{shown[: longest - 1]}…"
     family = list(dict.fromkeys([_FAMILY, *filter(None, families.values())]))
