@@ -40,6 +40,14 @@ def define_data_dir() -> flags.FlagHolder:
     )
 
 
+def define_reader_parts() -> tuple[flags.FlagHolder, flags.FlagHolder]:
+    """--vectors and --layers: what a stored reader names but does not hold."""
+    return (
+        flags.DEFINE_string("vectors", None, "The word vectors, if they have moved."),
+        flags.DEFINE_list("layers", [], "Python files that define a reader's own layers."),
+    )
+
+
 def _stop(number: int, _: object) -> NoReturn:
     raise Interrupted(number, "")
 

@@ -26,12 +26,15 @@ MODEL = flags.DEFINE_string("model", None, "A run folder or exported reader.", r
 BASELINE = flags.DEFINE_string("baseline", None, "A run to compare it with.")
 OUT = flags.DEFINE_string("out", "figures", "The folder for the figures.")
 FORMAT = flags.DEFINE_enum("format", "png", ["png", "pdf", "svg"], "Their file format.")
+
+# The question of Figures 3 and 4.
 ID = flags.DEFINE_string("id", None, "The dev question whose attention and gates to draw.")
 QUESTION = flags.DEFINE_string("question", None, "Or a question of your own.")
 CONTEXT = flags.DEFINE_string("context", None, "Its passage.")
+
+# What the run names but does not hold.
 DEV_FILE = flags.DEFINE_string("dev_file", None, "The run's dev questions, if they have moved.")
-VECTORS = flags.DEFINE_string("vectors", None, "Its word vectors, if they have moved.")
-LAYERS = flags.DEFINE_list("layers", [], "Python files that define its own layers.")
+VECTORS, LAYERS = command.define_reader_parts()
 DATA_DIR = command.define_data_dir()
 
 log = logging.getLogger(__name__)
@@ -88,10 +91,10 @@ def _draw_reader(paths: list[Path]) -> None:
 
 
 def _chosen_question(run: Path) -> Question:
-    if QUESTION.present:
+    if QUESTION.value and CONTEXT.value:
         return Question("", QUESTION.value, CONTEXT.value)
     questions = finished_run.dev_questions(run, DEV_FILE.value, DATA_DIR.value)
-    if ID.present:
+    if ID.value is not None:
         return analysis.question_with_id(questions, ID.value)
     # The first on a short passage, else the shortest: never one picked for its answer.
     return min(questions, key=lambda question: max(len(question.context), _SHORT_PASSAGE))

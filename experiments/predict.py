@@ -31,8 +31,7 @@ INPUT = flags.DEFINE_string("input", None, "Questions: SQuAD JSON or JSON Lines,
 TEXT = flags.DEFINE_string("text", None, "Text for a language model to score and continue.")
 OUTPUT = flags.DEFINE_string("output", None, "A file for the result; default: standard output.")
 TOP = flags.DEFINE_integer("top", None, "List this many answers, or next words.")
-VECTORS = flags.DEFINE_string("vectors", None, "The word vectors, if they have moved.")
-LAYERS = flags.DEFINE_list("layers", [], "Python files that define a reader's own layers.")
+VECTORS, LAYERS = command.define_reader_parts()
 DATA_DIR = command.define_data_dir()
 
 

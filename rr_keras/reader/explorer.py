@@ -23,8 +23,7 @@ class Explorer(widgets.VBox):
     def __init__(self, reader: "Reader", dev: ScoredRun | None = None) -> None:
         self._reader = reader
         wide = {"layout": {"width": "95%"}}
-        outcomes = {"any": None, **{name: name for name in analysis.OUTCOMES}}
-        self.outcome = widgets.Dropdown(description="Outcome", options=outcomes)
+        self.outcome = widgets.Dropdown(description="Outcome", options=["any", *analysis.OUTCOMES])
         self.search = widgets.Text(
             description="Search", placeholder="words or an id, then Enter", continuous_update=False
         )
@@ -48,7 +47,8 @@ class Explorer(widgets.VBox):
             self._list(dev)
 
     def _list(self, dev: ScoredRun) -> None:
-        found = dev.find(self.outcome.value, self.search.value)
+        outcome = None if self.outcome.value == "any" else self.outcome.value
+        found = dev.find(outcome, self.search.value)
         listed = [attempt.question for attempt in found[:_LISTED]]
         self.matches.value = f"{len(listed)} listed of {len(found):,}"
         self.choice.options = [(question.question, question) for question in listed]

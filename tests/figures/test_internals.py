@@ -103,6 +103,7 @@ class EchoReader:
 def test_the_explorer_follows_picks_filters_and_typing():
     explorer = Explorer(EchoReader(), made_up.scored())
     assert "<mark>Ada</mark>" in explorer.answer.value
+    assert explorer.outcome.label == "any"
     before = [image.value for image in explorer.figures.children]
 
     explorer.outcome.value = "failure"

@@ -95,7 +95,7 @@ class Page:
         axes.imshow(
             band.values[:, part.start : part.stop],
             band.colours.cmap,
-            band.colours.norm,
+            clim=band.colours.get_clim(),
             aspect="auto",
             interpolation="nearest",
             extent=(part.start - 0.5, part.stop - 0.5, len(band.row_labels) - 0.5, -0.5),
