@@ -11,6 +11,8 @@ from absl import app, flags
 from rr_keras.errors import UserError
 from rr_keras.training.signals import Interrupted
 
+flags.disclaim_key_flags()  # So that --help lists the shared flags as the command's own.
+
 
 def launch(main: Callable[[list[str]], int | None], takes_arguments: bool = False) -> NoReturn:
     """Runs `main(positional arguments)`, and shows a user's mistake without a traceback."""

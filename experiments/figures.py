@@ -26,6 +26,7 @@ MODEL = flags.DEFINE_string("model", None, "A run folder or exported reader.", r
 BASELINE = flags.DEFINE_string("baseline", None, "A run to compare it with.")
 OUT = flags.DEFINE_string("out", "figures", "The folder for the figures.")
 FORMAT = flags.DEFINE_enum("format", "png", ["png", "pdf", "svg"], "Their file format.")
+DATA_DIR = command.define_data_dir()
 
 # The question of Figures 3 and 4.
 ID = flags.DEFINE_string("id", None, "The dev question whose attention and gates to draw.")
@@ -35,7 +36,6 @@ CONTEXT = flags.DEFINE_string("context", None, "Its passage.")
 # What the run names but does not hold.
 DEV_FILE = flags.DEFINE_string("dev_file", None, "The run's dev questions, if they have moved.")
 VECTORS, LAYERS = command.define_reader_parts()
-DATA_DIR = command.define_data_dir()
 
 log = logging.getLogger(__name__)
 _SHORT_PASSAGE = 600  # characters: about two strips of the figure
