@@ -20,7 +20,7 @@ def _epochs(count: int, batch_size: int) -> dict[str, int]:
 
 
 # Section 5.3 to the letter.
-LITERAL = LanguageModelSettings().changed(
+LITERAL = LanguageModelSettings.model_validate(
     {
         **_epochs(25, batch_size=128),
         "initialization": "uniform",

@@ -18,6 +18,11 @@ def windows(ids: np.ndarray, positions: np.ndarray, window: int) -> np.ndarray:
     return words_at(ids, positions[:, None] - 1 - np.arange(window))
 
 
+def last_window(ids: np.ndarray, window: int) -> np.ndarray:
+    """What the word after `ids` is predicted from: [1, window]."""
+    return windows(np.append(ids, END_ID), np.array([len(ids)]), window)
+
+
 def shuffled_windows(ids: np.ndarray, seed: int, step: int, size: int, window: int) -> Batch:
     """Every token is a target once an epoch."""
     epochs, places = np.divmod(step * size + np.arange(size), len(ids))

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 import keras
 import numpy as np
 from keras import ops
+from pydantic import PositiveInt
 
 from rr_keras.backend.active import backend
 from rr_keras.backend.types import Spec, Tensor
@@ -38,7 +39,7 @@ def _spellings(vocabulary: Vocabulary, dimension: int) -> np.ndarray:
 class CharLSTM(Variant, NeuralPredictor, keras.Model):
     """Maps word ids [B, T] and a state [layers, 2, B, h] to logits [B, T, V] and the next state."""
 
-    lstm_layers: int = 2
+    lstm_layers: PositiveInt = 2
 
     def __init__(self, config: LanguageModelConfig, vocabulary: Vocabulary, lanes: int = 1) -> None:
         super().__init__(name="char_lstm")

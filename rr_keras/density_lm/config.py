@@ -15,7 +15,7 @@ Weighting = Literal["tf_idf", "uniform"]
 
 
 class LanguageModelConfig(Settings):
-    """The defaults are the paper's (Table 1, section 5.3), but for the initialisation."""
+    """The defaults are the paper's (Table 1, section 5.3), except for `initialization`."""
 
     dimension: int = 70  # d, the size of the alphabet
     window: int = Field(35, ge=1, le=1024)  # words that a prediction reads

@@ -24,7 +24,7 @@ class DensityEncoder(keras.Layer):
 
     def __init__(self, words: int, dimension: int, window: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.dimension = dimension
+        self.dimension, self.window = dimension, window
 
         def table(name: str, *shape: int) -> keras.Variable:
             return self.add_weight(shape, "zeros", trainable=False, name=name)

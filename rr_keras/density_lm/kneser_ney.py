@@ -62,7 +62,7 @@ class KneserNey(Variant):
         return self._score(batches.windows(ids, np.arange(len(ids)), self.order), ids)
 
     def next_word(self, ids: np.ndarray) -> np.ndarray:
-        before = batches.windows(np.append(ids, END_ID), np.array([len(ids)]), self.order)
+        before = batches.last_window(ids, self.order)
         return self._score(before.repeat(self.words, axis=0), np.arange(self.words))
 
     def _smooth(self, contexts: np.ndarray, grams: np.ndarray, counts: np.ndarray) -> _Level:

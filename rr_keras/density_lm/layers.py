@@ -48,6 +48,14 @@ class MlpConv(keras.Layer):
         return ops.reshape(places, (-1, *maps.shape[1:3], places.shape[-1]))
 
 
+class Pooling(keras.Layer):
+    """2x2 max pooling, of as much image as is left."""
+
+    def call(self, image: Tensor) -> Tensor:
+        size = tuple(min(2, side) for side in image.shape[1:3])
+        return ops.max_pool(image, size, strides=size)
+
+
 class FullWidthFilters(keras.Layer):
     """Kim et al. (2016): 25h filters over h whole rows, h = 1...6; tanh; the maximum over rows."""
 

@@ -7,6 +7,7 @@ from typing import Literal
 import keras
 import numpy as np
 from keras import ops
+from pydantic import PositiveInt
 
 from rr_keras.backend.active import backend
 from rr_keras.backend.types import Spec, Tensor
@@ -35,7 +36,7 @@ class DensityLM(Variant, NeuralPredictor, keras.Model):
         Block(2, kernel=5, filters=192, mlp=(192, 192), pool=True),
         Block(3, kernel=3, filters=192, mlp=(192, 192)),
     )
-    bottleneck: int | None = None  # the last MLP layer's width at any size; Table 1 has 10
+    bottleneck: PositiveInt | None = None  # the last MLP layer's width at any size; Table 1 has 10
 
     def __init__(self, config: LanguageModelConfig, vocabulary: Vocabulary) -> None:
         super().__init__(name="density_lm")
@@ -112,7 +113,7 @@ class DensityLM(Variant, NeuralPredictor, keras.Model):
                 widths[-1] = self.bottleneck
             yield layers.MlpConv(block.kernel, widths[0], widths[1:], config, f"block{number}")
             if block.pool:
-                yield keras.layers.MaxPooling2D(dtype=dtype)
+                yield layers.Pooling(dtype=dtype)
             if not is_last:
                 if block.stage > 1:  # On the first stage's large maps it only costs time.
                     yield from self._make_norm()
