@@ -1,4 +1,4 @@
-"""The language model's presets. docs/language-model.md gives the score to expect of each."""
+"""The language model's presets. docs/language-model.md gives the scores measured with them."""
 
 from pydantic import Field
 
@@ -34,7 +34,7 @@ LITERAL = LanguageModelSettings.model_validate(
         "plateau_floor": 0.01,
     }
 )
-# The paper's sizes and schedule, with a start and an optimiser under which it learns.
+# The paper's sizes and schedule, with the start and the optimiser under which SMALL learns.
 PAPER = LITERAL.changed(
     {
         "initialization": "he",
