@@ -33,8 +33,6 @@ def configure(data_dir: Path) -> None:
         "NO_GCE_CHECK": "true",
         "TF_CPP_MIN_LOG_LEVEL": "3",
         "TF_ENABLE_ONEDNN_OPTS": "1",
-        # One thread to an operation, and batches side by side: XLA spreads one batch badly.
-        "TF_NUM_INTRAOP_THREADS": "1",
         "TF_FORCE_GPU_ALLOW_GROWTH": "true",
         "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
     }
