@@ -31,7 +31,7 @@ DATA_DIR = command.define_data_dir()
 
 def main(_: list[str]) -> None:
     data_dir = data_folder.locate(DATA_DIR.value)
-    inputs = {flag.name: flag.value for flag in INPUTS if flag.present} | {"vectors": "none"}
+    inputs = {flag.name: flag.value for flag in INPUTS if flag.value} | {"vectors": "none"}
     changes = parse_changes(SET.value)
     job = Job("squad", VARIANT.value, PRESET.value, 0, Path(), data_dir, changes, inputs)
     environment.configure(data_dir)

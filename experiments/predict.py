@@ -65,7 +65,9 @@ def _result() -> bytes:
 def _answers() -> Any:
     top = 1 if TOP.value is None else TOP.value
     check_top(top)
-    questions = squad.read_questions(INPUT.value, "predict") if INPUT.present else [_one_question()]
+    questions = (
+        [_one_question()] if INPUT.value is None else squad.read_questions(INPUT.value, "predict")
+    )
     for source in LAYERS.value:
         user_code.import_source(source)
     reader = load_reader(MODEL.value, VECTORS.value, DATA_DIR.value)
@@ -81,12 +83,12 @@ def _answers() -> Any:
 
 
 def _one_question() -> Question:
-    context = CONTEXT.value
-    if CONTEXT_FILE.present:
+    question, context = QUESTION.value or "", CONTEXT.value or ""
+    if CONTEXT_FILE.value is not None:
         with files.open_text(Path(CONTEXT_FILE.value).expanduser()) as file:
             context = file.read()
-    check_texts(QUESTION.value, context, "Cannot answer")
-    return Question("", QUESTION.value, context)
+    check_texts(question, context, "Cannot answer")
+    return Question("", question, context)
 
 
 if __name__ == "__main__":

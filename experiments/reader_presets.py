@@ -7,7 +7,7 @@ from rr_keras.training.config import TrainingConfig
 
 
 class ReaderSettings(ReaderConfig, TrainingConfig):
-    held_out_share: float = Field(0.02, ge=0, le=0.5)
+    held_out_share: float = Field(default=0.02, ge=0, le=0.5)
     synthetic: bool = False  # generated passages and no pretrained vectors, unless files are given
 
 

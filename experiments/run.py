@@ -16,7 +16,9 @@ from rr_keras.errors import UserError
 
 TASK = flags.DEFINE_string("task", "squad", "squad or ptb.")
 VARIANT = flags.DEFINE_list("variant", "full", "Names, FILE.py:Class or all, with commas.")
-PRESET = flags.DEFINE_string("preset", "paper", "paper, small or demo.")
+PRESET = flags.DEFINE_string(
+    "preset", "paper", "paper, small or demo; for ptb also literal or lstm."
+)
 SEEDS = flags.DEFINE_list("seeds", "0", "Seeds, with commas.")
 SET = flags.DEFINE_multi_string("set", [], "Overrides a setting: key=value. May be repeated.")
 OUT = flags.DEFINE_string("out", "runs", "Root of the runs.")

@@ -36,9 +36,11 @@ class Texts:
 
 def describe(job: Job) -> dict[str, Any]:
     variant = _variant(job)
+    checksums = {split: files.content_checksum(text) for split, text in _read(job).items()}
+    generated = _settings(job).synthetic and "train_file" not in job.inputs
     return {
         "switches": variant.switches(),
-        "data": {split: files.content_checksum(text) for split, text in _read(job).items()},
+        "data": {**checksums, "synthetic": generated},
         "sources": {flag: str(Path(path).absolute()) for flag, path in job.inputs.items()},
     }
 

@@ -44,7 +44,7 @@ class Reader:
 
     def top_answers(self, question: str, context: str, k: int = 5) -> list[Answer]:
         """The k likeliest answers whose texts differ by more than case, or as many as there are."""
-        return self.rank(_corpus([(question, context)]), k)[0]
+        return self.rank(_single(question, context), k)[0]
 
     def answer_many(self, pairs: Iterable[Pair], progress: bool = False) -> list[Answer]:
         """Answers (question, context) pairs in their order, far faster than one by one."""
@@ -75,7 +75,7 @@ class Reader:
 
     def inspect(self, question: str, context: str) -> Inspection:
         """The interaction matrices and gates behind an answer."""
-        member, corpus = self._only_member(), _corpus([(question, context)])
+        member, corpus = self._only_member(), _single(question, context)
         context_tokens, question_tokens = (
             [corpus.texts.words[word] for word in corpus.texts.tokens_of(text)] for text in (1, 0)
         )
@@ -130,6 +130,11 @@ def _restore_model(stored: StoredReader) -> RuminatingReader:
         model = RuminatingReader.from_config({**stored.config, **sizes})
     weights.assign(weights.named(model.weights), stored.weights, stored.path)
     return model
+
+
+def _single(question: str, context: str) -> Corpus:
+    check_texts(question, context, where="Cannot answer")
+    return Corpus([Question("", question, context)])
 
 
 def _corpus(pairs: Iterable[Pair]) -> Corpus:

@@ -15,22 +15,26 @@ CHARACTER_COUNT = 256  # rows of the character table
 class ReaderConfig(Settings):
     """The defaults are the paper's (section 5.1) where it gives one."""
 
-    hidden_size: int = Field(100, ge=1, le=4096)  # d
-    char_size: int = Field(8, ge=1, le=4096)
-    char_filters: int = Field(100, ge=1, le=4096)
-    char_width: int = Field(5, ge=1, le=WORD_LENGTH)
-    learnt_word_size: int = Field(100, ge=1, le=4096)  # used only without pretrained vectors
-    dropout: float = Field(0.2, ge=0, lt=1)
+    hidden_size: int = Field(default=100, ge=1, le=4096)  # d
+    char_size: int = Field(default=8, ge=1, le=4096)
+    char_filters: int = Field(default=100, ge=1, le=4096)
+    char_width: int = Field(default=5, ge=1, le=WORD_LENGTH)
+    learnt_word_size: int = Field(
+        default=100, ge=1, le=4096
+    )  # used only without pretrained vectors
+    dropout: float = Field(default=0.2, ge=0, lt=1)
     initialization: Literal["matching", "glorot"] = "matching"
 
-    l2_weight: float = Field(1e-4, ge=0)
-    similarity_weight: float = Field(1, ge=0)
+    l2_weight: float = Field(default=1e-4, ge=0)
+    similarity_weight: float = Field(default=1, ge=0)
     # Shares of the budget between which the similarity loss grows from 0 to its weight.
-    similarity_start: float = Field(1 / 3, ge=0, le=1)
-    similarity_full: float = Field(2 / 3, ge=0, le=1)
+    similarity_start: float = Field(default=1 / 3, ge=0, le=1)
+    similarity_full: float = Field(default=2 / 3, ge=0, le=1)
 
-    max_train_tokens: int = Field(400, ge=1)  # longer passages train on a window around the answer
-    bucket_step: int = Field(16, ge=1, le=1024)  # passages are padded to a multiple of this
+    max_train_tokens: int = Field(
+        default=400, ge=1
+    )  # longer passages train on a window around the answer
+    bucket_step: int = Field(default=16, ge=1, le=1024)  # passages are padded to a multiple of this
 
     @model_validator(mode="after")
     def _phases_are_ordered(self) -> Self:

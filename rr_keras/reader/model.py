@@ -84,7 +84,8 @@ class RuminatingReader(keras.Model, Switches):
             context = ops.take(context, inputs["passage"], axis=0)
             in_context = ops.take(in_context, inputs["passage"], axis=0)
 
-        named, encodings = {}, (context, query)
+        named: dict[str, Tensor] = {}
+        encodings = [context, query]
         for hop, rumination in enumerate(self.ruminations, 1):
             *encodings, seen = rumination(*encodings, in_context, in_query, training=training)
             named |= {f"{name}_{hop}": value for name, value in seen.items()}

@@ -36,9 +36,10 @@ def check_texts(question: object, context: object, where: str) -> None:
         if not isinstance(text, str):
             found = "missing" if text is None else f"of type {type(text).__name__}, not text"
             raise UserError(f"{where}: the {name} is {found}.")
-        if len(text) > limit:
+        # One of SQuAD's training questions comes with 25,000 spaces.
+        if len(text) > limit and (length := len(text.strip())) > limit:
             raise UserError(
-                f"{where}: the {name} has {len(text):,} characters; the limit is {limit:,}."
+                f"{where}: the {name} has {length:,} characters; the limit is {limit:,}."
             )
         if is_blank(text):
             raise UserError(f"{where}: the {name} is empty.")

@@ -4,7 +4,6 @@ import contextlib
 import importlib.util
 import json
 import logging
-import sys
 import tempfile
 from pathlib import Path
 from typing import Literal
@@ -47,7 +46,8 @@ def _build(data_dir: Path) -> data_folder.Arrays:
 
     tfds.disable_progress_bar()
     arrays = {}
-    with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(sys.stderr):
+    # The builder prints that it keeps its files, which is not true of a scratch folder.
+    with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(None):
         builder = tfds.builder("squad/v1.1", data_dir=scratch)
         local = tfds.download.DownloadConfig(manual_dir=data_dir, try_download_gcs=False)
         builder.download_and_prepare(download_config=local)

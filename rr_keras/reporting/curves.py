@@ -30,7 +30,7 @@ def learning_curves(*paths: str | Path, against: Literal["step", "seconds"] = "s
         raise unknown("axis", against, _CLOCKS)
     folders = [Path(path).expanduser() for path in paths]
     labels = [
-        name + " (synthetic data)" * _synthetic(runs.read_config(folder))
+        name + " (synthetic data)" * bool(runs.read_config(folder)["data"].get("synthetic"))
         for name, folder in zip(legend.run_names(folders), folders, strict=True)
     ]
     logs = [_read_log(RunFolder(folder)) for folder in folders]
@@ -64,8 +64,3 @@ def _read_log(folder: RunFolder) -> list[dict[str, Any]]:
                 'with "step" and "seconds".'
             )
     return log
-
-
-def _synthetic(config: dict[str, Any]) -> bool:
-    generated = config["settings"].get("synthetic") and "train_file" not in config["sources"]
-    return bool(config["data"].get("synthetic", generated))

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import rr_keras
-from experiments import predict_text
+from experiments import predict_text, study
 from experiments.execute import execute
 from experiments.tasks import ptb
 from rr_keras import UserError, density_lm
@@ -37,6 +37,7 @@ def counted(tmp_path_factory):
 def test_the_demo_learns_and_its_result_is_what_a_user_gets(demo):
     model, result = rr_keras.load(demo.path), demo.result()
     assert result["test_perplexity"] < 4  # Word frequencies alone give about 25.
+    assert "Results on synthetic data" in study.markdown(demo.path.parents[1])
     assert list(model.next_words("the dog buries", top=1)) == ["bones"]
     text = synthetic.generate(200, seed=2)
     scored = model.score("\n".join(map(" ".join, text)))

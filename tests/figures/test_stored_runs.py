@@ -22,8 +22,8 @@ LOG = [
 def write_run(path, task="ptb", log=LOG, **parts):
     folder = RunFolder(path)
     names = {"task": task, "preset": "demo", "variant": "full", "seed": 0}
-    empty = {"switches": {}, "data": {}, "sources": {}}
-    folder.begin({**names, **empty, "settings": {"synthetic": True}, **parts})
+    empty = {"settings": {}, "switches": {}, "data": {}, "sources": {}}
+    folder.begin({**names, **empty, **parts})
     folder.write_metrics(log)
     return path
 
@@ -44,8 +44,8 @@ def run(tmp_path):
 
 
 def test_curves_draw_what_each_run_logged(tmp_path):
-    generated = write_run(tmp_path / "a" / "full" / "seed0")
-    own = write_run(tmp_path / "b" / "full" / "seed0", log=LOG[:1], sources={"train_file": "t"})
+    generated = write_run(tmp_path / "a" / "full" / "seed0", data={"synthetic": True})
+    own = write_run(tmp_path / "b" / "full" / "seed0", log=LOG[:1])
     figure = curves.learning_curves(generated, own, against="seconds")
     drawn = {a.get_title(): [line.get_xydata().tolist() for line in a.lines] for a in figure.axes}
     assert drawn == {

@@ -34,6 +34,13 @@ def nested(records):
     return {"data": [{"paragraphs": [paragraph(record)]} for record in records]}
 
 
+def test_outer_white_space_does_not_count_toward_the_limit(tmp_path):
+    """As in question 572fdefb947a6a140053cd8d of SQuAD's training set."""
+    padded = " " * 25_000 + FLAT[0]["question"]
+    (found,) = read_questions(saved(tmp_path, [{**FLAT[0], "question": padded}]))
+    assert found.question == padded
+
+
 def test_awkward_file_is_read_whole():
     questions = read_questions(CASES / "awkward.json", "train")
     assert len(questions) == 15

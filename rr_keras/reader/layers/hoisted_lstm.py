@@ -19,7 +19,7 @@ SHUT = -1e4
 
 def halve_gates(weights: Tensor) -> Tensor:
     """Scales Keras's columns [input, forget, candidate, output] for the single tanh."""
-    return weights * np.repeat(np.float32([0.5, 0.5, 1, 0.5]), weights.shape[-1] // 4)
+    return weights * np.repeat([0.5, 0.5, 1, 0.5], weights.shape[-1] // 4).astype("float32")
 
 
 def recur(projected: Tensor, recurrent_kernel: Tensor, reverse: bool) -> Tensor:

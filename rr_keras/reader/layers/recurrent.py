@@ -78,7 +78,7 @@ class BiLSTM(keras.Layer):
     def start_matching(self) -> None:
         """Makes each state begin as mostly its own word, so that equal words attend."""
         for cell in self.cells:
-            cell.kernel.assign(cell.kernel * np.repeat(np.float32([1, 1, 3, 1]), self.units))
+            cell.kernel.assign(cell.kernel * np.repeat([1, 1, 3, 1], self.units).astype("float32"))
             cell.recurrent_kernel.assign(0.5 * cell.recurrent_kernel)
             cell.bias.assign(np.repeat([1, -2, 0, 1], self.units))  # input, forget, cell, output
 
