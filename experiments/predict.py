@@ -39,7 +39,7 @@ def main(_: list[str]) -> None:
     given = {flag.name for flag in (QUESTION, CONTEXT, CONTEXT_FILE, INPUT, TEXT) if flag.present}
     if given not in ({"question", "context"}, {"question", "context_file"}, {"input"}, {"text"}):
         raise UserError("Give --question with --context or --context_file, or --input, or --text.")
-    environment.configure(data_folder.locate(DATA_DIR.value))
+    environment.configure(data_folder.locate(DATA_DIR.value), only_predicts=True)
     if OUTPUT.value is None:
         print(_result().decode())
         return

@@ -1,11 +1,15 @@
 """The Ruminating Reader and a density-matrix language model in Keras 3."""
 
 import importlib
+import os
 from typing import Any
 
 from rr_keras.errors import UserError
 
 __version__ = "0.1.0"
+
+# TensorFlow reads this as it loads, and would leave its faster kernels off on most AMD processors.
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
 
 # Imported on first use, so that commands which need no TensorFlow never load it.
 _HOMES = {

@@ -27,15 +27,17 @@ def versions() -> dict[str, str]:
     return found
 
 
-def configure(data_dir: Path) -> None:
+def configure(data_dir: Path, only_predicts: bool = False) -> None:
     """Tunes a command's process. The user's own environment variables win."""
     defaults = {
         "NO_GCE_CHECK": "true",
         "TF_CPP_MIN_LOG_LEVEL": "3",
-        "TF_ENABLE_ONEDNN_OPTS": "1",
         "TF_FORCE_GPU_ALLOW_GROWTH": "true",
         "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
     }
+    if only_predicts:
+        # Each core has a batch of its own. In training this would make XLA's shards take turns.
+        defaults["TF_NUM_INTRAOP_THREADS"] = "1"
     # Compiled code fits one processor and one release, and a cluster may share the data folder.
     machine = files.content_checksum([processor(), _cpu_fact("flags"), versions()])[:16]
     cache = data_dir / "cache" / f"xla-{machine}"

@@ -19,7 +19,7 @@ from rr_keras.reader.model import RuminatingReader
 from rr_keras.reader.vocabulary import Vocabulary, WordFeatures
 from rr_keras.reader.windows import Window, windows
 
-_CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 6_000, 40_000
+_CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 12_000, 40_000
 _QUESTIONS_AT_ONCE = 16  # on one long passage; each holds logits for all of it
 
 

@@ -42,18 +42,23 @@ def times(inputs: Tensor, kernel: Tensor) -> Tensor:
 
 def project(features: Features, kernel: Tensor, keep: Tensor | None) -> Tensor:
     """`(dense(features) * keep) @ kernel`, for a dropout mask `keep` of shape [B, 1, width]."""
+    inputs, rows, rest = factored(features, kernel, keep)
+    return times(inputs, rows) if rest is None else times(inputs, rows) + rest
+
+
+def factored(
+    features: Features, kernel: Tensor, keep: Tensor | None
+) -> tuple[Tensor, Tensor, Tensor | None]:
+    """That product as `inputs @ rows + rest`. Only G has a rest."""
     if not isinstance(features, Flow):
-        return times(dropped(features, keep), kernel)
+        return dropped(features, keep), kernel, None
     context, query, attention, attended, focus = features
     w1, w2, w3, w4 = ops.split(kernel, 4)
     k1, k2, k3, k4 = [None] * 4 if keep is None else ops.split(keep, 4, axis=-1)
     # C W1 + (C∘c) W4 = C (W1 + diag(c) W4)
     folded = _column(dropped(focus, k4)) * w4 + (w1 if k1 is None else _column(k1) * w1)
-    return (
-        ops.matmul(context, folded)
-        + ops.matmul(attention, times(dropped(query, k2), w2))  # (A Q) W2 = A (Q W2)
-        + times(dropped(context * attended, k3), w3)
-    )
+    from_query = ops.matmul(attention, times(dropped(query, k2), w2))  # (A Q) W2 = A (Q W2)
+    return dropped(context * attended, k3), w3, ops.matmul(context, folded) + from_query
 
 
 def dropped(inputs: Tensor, keep: Tensor | None) -> Tensor:

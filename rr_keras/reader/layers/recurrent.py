@@ -16,8 +16,9 @@ from rr_keras.reader.layers.projection import (
     dense,
     dropout_mask,
     dropped,
-    project,
+    factored,
     shape_width,
+    times,
 )
 
 PATHS = ("hoisted", "cudnn", "stock")
@@ -71,8 +72,8 @@ class BiLSTM(keras.Layer):
             kernel, recurrent_kernel, bias = (
                 hoisted_lstm.halve_gates(w) for w in (cell.kernel, cell.recurrent_kernel, cell.bias)
             )
-            projected = project(inputs, kernel, keep) + bias + hoisted_lstm.SHUT * padding
-            halves.append(hoisted_lstm.recur(_swap(projected), recurrent_kernel, reverse))
+            projected = _pre_activations(*factored(inputs, kernel, keep), bias, padding)
+            halves.append(hoisted_lstm.recur(projected, recurrent_kernel, reverse))
         return _swap(ops.concatenate(halves, -1))
 
     def start_matching(self) -> None:
@@ -84,6 +85,19 @@ class BiLSTM(keras.Layer):
 
     def get_config(self) -> dict[str, Any]:
         return {**super().get_config(), "units": self.units, "dropout": self.dropout}
+
+
+def _pre_activations(
+    inputs: Tensor, kernel: Tensor, rest: Tensor | None, bias: Tensor, padding: Tensor
+) -> Tensor:
+    """`inputs @ kernel + rest + bias` as [T, B, 4d], shut on padding."""
+    if inputs.shape[1] == 1 and rest is None:
+        return times(_swap(inputs), kernel) + bias + hoisted_lstm.SHUT * _swap(padding)
+    # Bias and padding join the product as two more inputs, which spares two passes over its result.
+    inputs = ops.concatenate([inputs, ops.ones_like(padding), padding], -1)
+    kernel = ops.concatenate([kernel, bias[None], ops.full((1, *bias.shape), hoisted_lstm.SHUT)])
+    product = times(_swap(inputs), kernel)
+    return product if rest is None else product + _swap(rest)
 
 
 def _swap(sequences: Tensor) -> Tensor:
