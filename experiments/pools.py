@@ -17,7 +17,7 @@ from experiments.worker import Outcome, Slot
 from rr_keras.backend import environment
 from rr_keras.errors import UserError
 
-_BYTES_A_RUN = 3 * 2**30
+_BYTES_A_RUN = 4 * 2**30
 
 
 def local_slots(jobs: int, gpus: int, workers: int | None) -> list[Slot]:

@@ -1,5 +1,6 @@
 """The machine, and process-wide options that must be set before Keras is imported."""
 
+import ctypes
 import importlib.metadata
 import os
 import platform
@@ -46,6 +47,12 @@ def configure(data_dir: Path, only_predicts: bool = False) -> None:
         defaults["JAX_COMPILATION_CACHE_DIR"] = str(cache)
     for name, value in defaults.items():
         os.environ.setdefault(name, value)
+
+
+def return_freed_memory() -> None:
+    """glibc keeps what each thread frees for that thread, unless it is asked."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _writable(folder: Path) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from rr_keras.backend import environment
 from rr_keras.backend.types import Spec, Tensor
 
 NAME = "tensorflow"
@@ -86,11 +87,24 @@ def compiled(
     is left out on a GPU.
     """
     del variables  # TensorFlow captures them itself.
-    graph = tf.function(function, jit_compile=xla and not uses_cudnn(), autograph=False)
+    xla = xla and not uses_cudnn()
+    graph = tf.function(function, jit_compile=xla, autograph=False)
     if specs is None:
         return graph
     concrete = graph.get_concrete_function(*_signature(specs))
-    return lambda *inputs: concrete(*tf.nest.map_structure(tf.convert_to_tensor, inputs))
+    if xla:
+        _reserve_one_region()
+    shapes_seen = set()
+
+    def call(*inputs: Any) -> Any:
+        tensors = tf.nest.map_structure(tf.convert_to_tensor, inputs)
+        results = concrete(*tensors)
+        if xla and (shapes := tuple(t.shape for t in tf.nest.flatten(tensors))) not in shapes_seen:
+            shapes_seen.add(shapes)
+            environment.return_freed_memory()  # Compiling a shape leaves much behind.
+        return results
+
+    return call
 
 
 def dataset(make: Callable[[int], Any], steps: range, specs: Any) -> tf.data.Dataset:
@@ -103,6 +117,16 @@ def dataset(make: Callable[[int], Any], steps: range, specs: Any) -> tf.data.Dat
 
 def feed(make: Callable[[int], Any], steps: range, specs: Any) -> Iterator[Any]:
     return iter(dataset(make, steps, specs))
+
+
+def _reserve_one_region() -> None:
+    """Makes all shapes share their working memory.
+
+    oneDNN's allocator adds a region whenever a request outgrows those it has, and never frees
+    one. Pages of this one cost nothing until they are used.
+    """
+    with tf.device("CPU"):
+        tf.raw_ops.Empty(shape=[2**29], dtype=tf.float32)
 
 
 def _signature(specs: Any) -> Any:
