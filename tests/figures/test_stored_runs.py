@@ -31,7 +31,8 @@ def write_run(path, task="ptb", log=LOG, **parts):
 def write_reader_run(path, dev_file):
     dev = squad_data.load_split("validation", str(dev_file), False, path)
     data = {"dev": dev.checksum, "synthetic": False}
-    write_run(path, "squad", data=data, sources={"dev_file": str(dev_file)})
+    sources = {"dev_file": str(dev_file)}
+    write_run(path, "squad", settings={"synthetic": False}, data=data, sources=sources)
     files.write_json(path / "predictions.json", {q.id: q.answers[0].text for q in dev.questions})
     RunFolder(path).finish({})
     return path
