@@ -1,0 +1,34 @@
+"""The reader's figures in the docs are those of the committed runs."""
+
+import json
+import re
+
+import pytest
+
+from experiments import study
+from tests import support
+
+RESULTS = support.ROOT / "experiments" / "results" / "squad"
+PAGE = (support.ROOT / "docs" / "results.md").read_text()
+TABLES = dict(re.findall(r"<!-- (\w+) -->(.*?)<!-- end -->", PAGE, re.DOTALL))
+
+
+def test_every_study_has_a_table():
+    assert set(TABLES) == {folder.name for folder in RESULTS.iterdir()}
+
+
+@pytest.mark.parametrize("preset", TABLES)
+def test_a_table_is_what_the_command_prints_for_the_rows_that_ran(preset):
+    _, budget, table, _ = study.markdown(RESULTS / preset).split("\n\n")
+    rows = [row for row in table.splitlines() if "not run" not in row]
+    assert TABLES[preset].split() == " ".join([budget, *rows]).split()
+
+
+def test_the_readme_quotes_committed_runs():
+    readme = (support.ROOT / "README.md").read_text()
+    rows = re.findall(r"^\| `(\w+)` \| `(\w+)`, ([\d,]+) steps \| ([\d. /]+) \|", readme, re.M)
+    assert rows
+    for variant, preset, steps, scores in rows:
+        result = json.loads((RESULTS / preset / variant / "seed0" / "result.json").read_text())
+        assert steps == f"{result['budget']['steps']:,}"
+        assert scores == f"{result['f1']:.1f} / {result['exact_match']:.1f}"
