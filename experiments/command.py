@@ -31,7 +31,7 @@ def launch(main: Callable[[list[str]], int | None], takes_arguments: bool = Fals
             print(str(stop) or "Stopped.", file=sys.stderr)
             return getattr(stop, "exit_status", 128 + signal.SIGINT)
 
-    if sys.argv[1:] in (["--help"], ["-h"]):  # absl would exit with status 1.
+    if {"--help", "-h"} & set(sys.argv[1:]):  # absl would exit with status 1.
         app.usage(shorthelp=True, writeto_stdout=True, exitcode=0)
     app.run(guarded)
 

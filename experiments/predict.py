@@ -44,9 +44,8 @@ def main(_: list[str]) -> None:
         print(_result().decode())
         return
     output = Path(OUTPUT.value).expanduser()
-    for source in filter(None, (INPUT.value, CONTEXT_FILE.value, *MODEL.value.split(","))):
-        if Path(source).expanduser().resolve() == output.resolve():
-            raise UserError(f"--output would overwrite {source}.")
+    sources = [INPUT.value, CONTEXT_FILE.value, VECTORS.value, *LAYERS.value]
+    files.refuse_overwriting(output, [*sources, MODEL.value, *MODEL.value.split(",")])
     with files.write_atomically(output) as file:  # Opened first, so a bad path wastes no work.
         file.write(_result() + b"\n")
 
@@ -55,7 +54,8 @@ def _result() -> bytes:
     if TEXT.value is not None:
         from experiments import predict_text
 
-        result: Any = predict_text.predict(Path(MODEL.value), TEXT.value, TOP.value or 10)
+        top = 10 if TOP.value is None else TOP.value
+        result: Any = predict_text.predict(Path(MODEL.value), TEXT.value, top)
     else:
         result = _answers()
     # A lone surrogate comes out as the JSON escape that it came in as.

@@ -1,4 +1,4 @@
-"""The reader's presets. docs/training.md gives the score to expect of each."""
+"""The reader's presets. docs/results.md gives their measured scores."""
 
 from pydantic import Field
 

@@ -19,7 +19,7 @@ _POLL_SECONDS, _REPORT_SECONDS = 0.5, 120
 
 
 def plan(jobs: Sequence[Job]) -> str:
-    """A line for each job, for --dry_run."""
+    """A line for each job, for --dry_run. It loads no data, so it compares settings only."""
     lines = []
     for job in jobs:
         job.folder.check_unchanged(job.identity())
@@ -82,5 +82,7 @@ def _failure(future: Any) -> str | None:
 
 
 def _steps_done(job: Job) -> int:
-    records = job.folder.metrics()
-    return records[-1]["step"] if records else 0
+    try:
+        return job.folder.metrics()[-1]["step"]
+    except (IndexError, UserError):  # No log yet, or a damaged one, which resuming rewrites.
+        return 0

@@ -23,9 +23,13 @@ def check_reference(reference: str) -> None:
 def import_source(source: str) -> ModuleType:
     """Imports a .py file, which may import its neighbours, or an installed module."""
     if not source.endswith(".py"):
-        if importlib.util.find_spec(source.partition(".")[0]) is None:
-            raise UserError(f"There is no module {source!r}. A file's name must end in .py.")
-        return importlib.import_module(source)
+        try:
+            return importlib.import_module(source)
+        except ModuleNotFoundError as error:
+            if not f"{source}.".startswith(f"{error.name}."):
+                raise  # The module exists, and one of its own imports failed.
+            message = f"There is no module {source!r}. A file's name must end in .py."
+            raise UserError(message) from None
     path = Path(source).resolve()
     spec = importlib.util.spec_from_file_location(f"user_{path.stem}", path)
     if not (path.is_file() and spec and spec.loader):

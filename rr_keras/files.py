@@ -7,7 +7,7 @@ import json
 import os
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -61,6 +61,13 @@ def write_atomically(path: Path) -> Iterator[IO[bytes]]:
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def refuse_overwriting(output: Path, sources: Iterable[str | Path | None]) -> None:
+    """Keeps a result off the files, and out of the run folders, that it is made from."""
+    for source in filter(None, sources):
+        if output.resolve().is_relative_to(Path(source).expanduser().resolve()):
+            raise UserError(f"Writing {output} would change {source}. Choose another place.")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -89,10 +89,7 @@ def load_data(
     earlier = None
     if init_from is not None:
         earlier = storage.read(Path(init_from).expanduser(), vectors, data_dir)
-        loaded, vectors = (
-            earlier.vocabulary.vectors,
-            vectors or earlier.config["sources"].get("vectors"),
-        )
+        loaded, vectors = earlier.vocabulary.vectors, earlier.vectors_source
     else:
         vectors = vectors or ("none" if generated else DEFAULT_VECTORS)
         loaded = None if vectors == "none" else load_vectors(vectors, data_dir)

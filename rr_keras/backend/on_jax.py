@@ -46,7 +46,8 @@ def gradients(
     overrides: Sequence[tuple[keras.Variable, Tensor]],
 ) -> tuple[Any, list[Tensor]]:
     def of_values(values: list[Tensor]) -> tuple[Tensor, Any]:
-        with keras.StatelessScope([*zip(variables, values, strict=True), *overrides]):
+        state = [*zip(variables, values, strict=True), *overrides]
+        with keras.StatelessScope(state, collect_losses=True):
             return function()
 
     found, extras = jax.grad(of_values, has_aux=True)([variable.value for variable in variables])

@@ -68,7 +68,9 @@ def gradients(
 ) -> tuple[Any, list[Tensor]]:
     """Calls `loss, extras = function()` in a stateless scope; returns extras and gradients."""
     sources = [variable.value for variable in variables]
-    with tf.GradientTape() as tape, keras.StatelessScope(overrides):
+    # Keras looks for a regularized weight's value in the scope alone.
+    state = [*((v, v.value) for v in variables if v.regularizer), *overrides]
+    with tf.GradientTape() as tape, keras.StatelessScope(state, collect_losses=True):
         loss, extras = function()
     # Dense, because Adadelta would square the repeated rows of a sparse gradient one by one.
     found = tape.gradient(loss, sources, unconnected_gradients="zero")

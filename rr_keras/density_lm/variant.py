@@ -24,10 +24,10 @@ class Variant:
             cls._family = cls
             return
         kinds = cls._kinds()
-        check_switch_names(cls, kinds)
-        for name in kinds.keys() & vars(cls).keys():
+        check_switch_names(cls, cls._family, kinds)
+        for name, kind in kinds.items():
             try:
-                setattr(cls, name, kinds[name].validate_python(vars(cls)[name]))
+                setattr(cls, name, kind.validate_python(getattr(cls, name)))
             except pydantic.ValidationError as error:
                 cause = error.errors()[0]["msg"]
                 raise UserError(f"Bad switch {name} in {cls.__name__}: {cause}.") from None

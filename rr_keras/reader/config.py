@@ -53,6 +53,9 @@ class Ruminate:
     carry_encoding: bool = True  # f lets the encoding through
 
     def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not isinstance(value, bool):
+                raise UserError(f"{name} is {value!r}; it must be True or False.")
         if not (self.read_summary or self.read_encoding):
             raise UserError("A ruminate layer must read the summary, the encoding or both.")
 

@@ -31,7 +31,7 @@ class RuminatingReader(keras.Model, Switches):
     """
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
-        variants.check(cls)
+        variants.check(cls, RuminatingReader)
         super().__init_subclass__(**kwargs)
         # A .keras file then names the base class, and loads without the subclass.
         keras.saving.register_keras_serializable("rr_keras", "RuminatingReader")(cls)
@@ -116,6 +116,8 @@ class RuminatingReader(keras.Model, Switches):
                 start, full = config.similarity_start, config.similarity_full
                 weight *= losses.phase_in(batch["progress"], start, full)
             total += ops.mean(weight * outputs["similarity"])
+        for added in self.losses:  # by a user's layer: add_loss, or a regularizer
+            total += ops.sum(added)
         similarity = ops.mean(outputs["similarity"])
         return {"loss": total, "likelihood": likelihood, "similarity": similarity}
 

@@ -1,5 +1,6 @@
 """A question, and the limits on it."""
 
+import numbers
 from typing import NamedTuple
 
 from rr_keras.errors import UserError
@@ -24,8 +25,8 @@ class Question(NamedTuple):
 
 
 def check_top(k: object) -> None:
-    if k not in range(1, MAX_TOP + 1):
-        raise UserError(f"The number of answers must be from 1 to {MAX_TOP}, not {k}.")
+    if not isinstance(k, numbers.Integral) or k not in range(1, MAX_TOP + 1):
+        raise UserError(f"The number of answers must be whole, from 1 to {MAX_TOP}, not {k!r}.")
 
 
 def check_texts(question: object, context: object, where: str) -> None:

@@ -61,7 +61,9 @@ def _records(path: Path) -> Iterator[Record]:
                 yield from _entry(files.parse_json(line, path, number), f"line {number}", path)
         return
     document = files.parse_json(text, path)
-    entries = document.get("data", [document]) if isinstance(document, dict) else document
+    entries = document
+    if isinstance(document, dict):
+        entries = [document] if "question" in document else document.get("data", [document])
     for number, entry in enumerate(_items(entries, f"{path}: the data"), 1):
         yield from _entry(entry, f"entry {number}", path)
 
@@ -69,7 +71,7 @@ def _records(path: Path) -> Iterator[Record]:
 def _entry(entry: Any, position: str, path: Path) -> Iterator[Record]:
     """An article with paragraphs, or one flat question."""
     entry = _fields(entry, f"{path}, {position}")
-    if "paragraphs" not in entry:
+    if "question" in entry or "paragraphs" not in entry:
         title = entry.get("title")
         yield position, entry, None if title in (None, "") else f"title {title}"
         return

@@ -21,6 +21,7 @@ from rr_keras.training import checkpoints, run_folder
 
 log = logging.getLogger(__name__)
 VOCABULARY_FILE = "vocabulary.json"
+_VECTORS_FILE = "vectors.npz"
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class StoredReader:
     config: dict[str, Any]  # config.json
     vocabulary: Vocabulary
     weights: Arrays
+    vectors_source: str | None  # a GloVe name, a text file, or an export that holds them
 
     def weights_checksum(self) -> str:
         return hashlib.sha256(
@@ -50,18 +52,19 @@ def read(path: Path, vectors: str | None, data_dir: Path) -> StoredReader:
             raise UserError(f"{path} is a run of the task {config['task']!r}, not a reader.")
         weights = data_folder.read_arrays(root / "weights.npz")
         words = json.loads((root / VOCABULARY_FILE).read_bytes())
-        found = _find_vectors(config, root, path, vectors, data_dir)
+        found, source = _find_vectors(config, path, vectors, data_dir)
         vocabulary = Vocabulary(words["characters"], words["words"], words["word_size"], found)
-    return StoredReader(path, config, vocabulary, weights)
+    return StoredReader(path, config, vocabulary, weights, source)
 
 
 def export(stored: StoredReader, path: Path, with_vectors: bool) -> None:
+    files.refuse_overwriting(path, [stored.path, stored.vectors_source])
     vectors = stored.vocabulary.vectors
     # Only the vectors' name travels: the folders of this machine mean nothing on another.
     config = {**stored.config, "sources": {"vectors": vectors.name} if vectors else {}}
     arrays = {"weights.npz": stored.weights}
     if vectors and with_vectors:
-        arrays["vectors.npz"] = vectors.to_arrays()
+        arrays[_VECTORS_FILE] = vectors.to_arrays()
     with files.write_atomically(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr("config.json", json.dumps(config, indent=1))
         archive.writestr(VOCABULARY_FILE, json.dumps(stored.vocabulary.to_stored()))
@@ -92,31 +95,42 @@ def _check_run(path: Path) -> None:
 
 
 def _find_vectors(
-    config: dict[str, Any], root: Path | zipfile.Path, path: Path, given: str | None, data_dir: Path
-) -> WordVectors | None:
+    config: dict[str, Any], path: Path, given: str | None, data_dir: Path
+) -> tuple[WordVectors | None, str | None]:
+    """The vectors, and where they were found."""
     checksum = config["data"]["vectors"]
     if checksum is None:
         if given not in (None, "none"):
             raise UserError(f"{path} learnt its own word vectors, and cannot use {given}.")
-        return None
-    source = config["sources"]["vectors"]
-    name = Path(source).name
-    if given is None and (root / "vectors.npz").exists():
-        vectors = WordVectors.from_arrays(name, data_folder.read_arrays(root / "vectors.npz"))
-    else:
-        places = [Path(source), path.parent / name, data_dir / name]
-        nearby = (
-            source if source in GLOVE_NAMES else next(map(str, filter(Path.is_file, places)), None)
+        return None, None
+    stated = config["sources"]["vectors"]
+    name = Path(stated).name
+    places = map(str, filter(Path.is_file, [Path(stated), path.parent / name, data_dir / name]))
+    nearby = stated if stated in GLOVE_NAMES else next(places, None)
+    source = given or (str(path) if _holds_vectors(path) else nearby)
+    if not source:
+        raise UserError(
+            f"{path} needs the word vectors {name}. Put that file in {data_dir}, "
+            "or say where it is with --vectors (vectors= in Python)."
         )
-        if not (chosen := given or nearby):
-            raise UserError(
-                f"{path} needs the word vectors {name}. Put that file in {data_dir}, "
-                "or say where it is with --vectors (vectors= in Python)."
-            )
-        vectors = load_vectors(chosen, data_dir)
+    vectors = _read_vectors(source, data_dir)
     if vectors.checksum != checksum:
         raise UserError(
             f"The vectors in {vectors.name} differ from the {name} that {path} was trained with "
             f"(checksum {vectors.checksum[:12]}, not {checksum[:12]})."
         )
-    return vectors
+    return vectors, source
+
+
+def _holds_vectors(path: Path) -> bool:
+    return zipfile.is_zipfile(path) and zipfile.Path(path, _VECTORS_FILE).exists()
+
+
+def _read_vectors(source: str, data_dir: Path) -> WordVectors:
+    path = Path(source).expanduser()
+    if not _holds_vectors(path):
+        return load_vectors(source, data_dir)
+    with refusing_damage(path):
+        root = zipfile.Path(path)
+        name = json.loads((root / "config.json").read_bytes())["sources"]["vectors"]
+        return WordVectors.from_arrays(name, data_folder.read_arrays(root / _VECTORS_FILE))

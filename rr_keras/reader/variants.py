@@ -34,8 +34,8 @@ _LAYERS = ("attention_layer", "ruminate_layer")
 _RUMINATES = ("query_ruminate", "context_ruminate")
 
 
-def check(variant: type[Switches]) -> None:
-    check_switch_names(variant, NAMES)
+def check(variant: type[Switches], base: type) -> None:
+    check_switch_names(variant, base, NAMES)
     for name, kind in Switches.__annotations__.items():
         value = getattr(variant, name)
         if name in _LAYERS:

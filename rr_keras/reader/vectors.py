@@ -80,6 +80,8 @@ def _glove_file(name: str, data_dir: Path) -> Path:
 
 
 def _parse(path: Path) -> Arrays:
+    if ".bin" in path.suffixes:
+        raise UserError(f"{path}: binary word2vec and fastText files are not read. Give the text.")
     log.info("Reading %s; this happens once.", path)
     words: list[str] = []
     blocks = []

@@ -28,6 +28,14 @@ def check_format(config: Any, source: object) -> None:
         )
 
 
+def _shown(config: Mapping[str, Any], part: str, name: str) -> str:
+    value, sources = config[part].get(name), config.get("sources", {})
+    if part != "data" or not isinstance(value, str):
+        return str(value)
+    source = sources.get(name) or sources.get(f"{name}_file") or "the preset's"
+    return f"{source} (checksum {value[:12]})"
+
+
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -44,6 +52,9 @@ class RunFolder:
     def config(self) -> dict[str, Any]:
         config = files.read_json(self.config_file)
         check_format(config, self.config_file)
+        for part in _BINDING:
+            if not isinstance(config.get(part), dict):
+                raise UserError(f"{self.config_file} is damaged: it has no {part}.")
         return config
 
     def result(self) -> dict[str, Any]:
@@ -86,7 +97,7 @@ class RunFolder:
             return  # Nothing has been learnt here yet, so nothing binds.
         stored, wanted = self.config(), json.loads(json.dumps(config))
         differences = [
-            f"\n  {name}: {stored[part].get(name)} there, {wanted[part].get(name)} now"
+            f"\n  {name}: {_shown(stored, part, name)} there, {_shown(wanted, part, name)} now"
             for part in _BINDING
             if part in wanted
             for name in sorted({*stored[part], *wanted[part]})

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -48,11 +49,19 @@ def test_a_faulty_file_gives_one_message_and_leaves_the_output_alone(tiny_run, t
         (["--question= ", "--context=Me."], "question is empty"),
         (["--question=Who?", "--context=Me.", "--top=0"], "from 1 to 100"),
         (["--question=Who?", "--context=Me."], "no run folder or exported reader at nowhere"),
-        ([f"--input={AWKWARD}", f"--output={AWKWARD}"], "would overwrite"),
+        ([f"--input={AWKWARD}", f"--output={AWKWARD}"], "would change"),
+        ([f"--input={AWKWARD}", "--output=nowhere/predictions.json"], "would change nowhere"),
+        (["--question=Who?", "--context=Me.", "--layers=ablations.nope"], "no module"),
     ],
 )
 def test_mistakes_are_refused_before_tensorflow_loads(flags, message):
     assert message in refusal("predict", "--model=nowhere", *flags)
+
+
+def test_an_export_cannot_replace_its_runs_weights(tiny_run, tmp_path):
+    run = shutil.copytree(tiny_run, tmp_path / "run")
+    assert "would change" in refusal("export", f"--model={run}", f"--output={run}/weights.npz")
+    assert (run / "weights.npz").read_bytes() == (tiny_run / "weights.npz").read_bytes()
 
 
 def test_score_counts_missing_answers_and_reads_numeric_ids(tmp_path):

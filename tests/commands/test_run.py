@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import signal
 
@@ -6,6 +7,7 @@ import numpy as np
 import pytest
 
 from rr_keras import data_folder
+from rr_keras.reader import storage
 from rr_keras.training.run_folder import RunFolder
 from tests import support
 from tests.support import CASES, command, refusal, tiny_flags
@@ -54,7 +56,7 @@ def test_a_finished_run_is_not_redone_and_other_settings_or_data_are_refused(tin
     assert "already finished" in command("run", *flags(tmp_path)).stderr
     assert "steps: 20 there, 21 now" in refusal("run", *flags(tmp_path, steps=21))
     other_data = command("run", *flags(tmp_path), f"--dev_file={CASES}/flat.jsonl", status=1)
-    assert "other settings:\n  dev: " in other_data.stderr
+    assert re.search(r"dev: \S+awkward.json .* there, \S+flat.jsonl .* now", other_data.stderr)
     assert contents(tmp_path / RUN) == contents(tiny_run)
 
 
@@ -79,10 +81,13 @@ def test_a_terminated_run_saves_and_resumes_to_the_same_end(tmp_path):
     np.testing.assert_equal(broken, unbroken)
 
 
-def test_training_can_start_from_an_earlier_run(tiny_run, tmp_path):
-    command("run", *flags(tmp_path, learning_rate=1e-9), f"--init_from={tiny_run}", "--seeds=1")
+def test_training_can_start_from_an_export_alone(tiny_run, tmp_path):
+    export, run = tmp_path / "whole.rrk", (tmp_path / RUN).with_name("seed1")
+    command("export", f"--model={tiny_run}", f"--output={export}", "--with_vectors")
+    no_vectors = [f for f in flags(tmp_path, learning_rate=1e-9) if not f.startswith("--vectors")]
+    command("run", *no_vectors, f"--init_from={export}", "--seeds=1")
     earlier = data_folder.read_arrays(tiny_run / "weights.npz")
-    later = data_folder.read_arrays((tmp_path / RUN).with_name("seed1") / "weights.npz")
+    later = storage.read(run, None, tmp_path).weights  # It finds its vectors in the export.
     for name, values in earlier.items():
         np.testing.assert_allclose(later[name], values, atol=1e-6)
 

@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from ablations import reader as ablations
 from ablations.reader_rows import ROWS
-from rr_keras import CRL, QRL, ReaderConfig, RuminatingReader, UserError
+from rr_keras import CRL, QRL, ReaderConfig, RuminateLayer, RuminatingReader, UserError
 from rr_keras.backend.active import backend
 from rr_keras.reader import losses, synthetic
 from rr_keras.reader.corpus import Corpus
@@ -120,11 +120,46 @@ def test_a_hop_whose_summary_nobody_reads_has_no_weights():
         ({"hops": 0}, "hops >= 1"),
         ({"l2_loss": "no"}, "must be bool"),
         ({"call": lambda self, x: x}, "defines the method 'call'"),
+        ({"_encode": lambda self, x: x}, "defines the method '_encode'"),
+        ({"__init__": lambda self: None}, "defines the method '__init__'"),
     ],
 )
 def test_a_wrong_switch_is_an_error(attributes, message):
     with pytest.raises(UserError, match=message):
         type("Mine", (RuminatingReader,), attributes)
+
+
+def test_a_mixins_switches_count_or_are_refused():
+    short = type("Short", (), {"span_limit": 3, "_helper": lambda: None})
+    assert type("Mine", (short, RuminatingReader), {}).span_limit == 3
+    with pytest.raises(UserError, match="list Short before RuminatingReader"):
+        type("Mine", (RuminatingReader, short), {})
+    with pytest.raises(UserError, match="Did you mean 'span_limit'"):
+        type("Mine", (type("Typo", (), {"span_limt": 3}), RuminatingReader), {})
+    with pytest.raises(UserError, match="True or False"):
+        replace(QRL, read_encoding="False")
+
+
+def test_a_loss_that_an_own_layer_adds_is_trained_on():
+    class Charged(RuminateLayer):
+        def __init__(self, *args, **kwargs):
+            super().__init__(*args, **kwargs)
+            self.charge = self.add_weight((), "ones", regularizer=keras.regularizers.L1(100))
+
+        def fuse(self, encoding, candidate, keep):
+            self.add_loss(7 * self.charge)
+            return super().fuse(encoding, candidate, keep)
+
+    switches = {"ruminate_layer": Charged, "context_ruminate": None}
+    model = type("Mine", (RuminatingReader,), switches)(CONFIG, WORD_SIZE, 3)
+    (charged,) = (layer for layer in model._flatten_layers() if isinstance(layer, Charged))
+    batch = ragged_batch()
+
+    def loss():
+        return model.loss_terms(batch, model(batch))["loss"], None
+
+    for _ in range(2):  # An earlier call's loss must not pile up.
+        assert backend.gradients(loss, [charged.charge], [])[1][0] == 107
 
 
 def test_fit_and_summary_work(capsys):

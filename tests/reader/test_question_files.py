@@ -56,6 +56,7 @@ def test_awkward_file_is_read_whole():
         ("wrapped.json", {"version": 1, "data": FLAT}),
         ("lines.json", lines(FLAT)),
         ("windows.jsonl", b"\xef\xbb\xbf\r\n" + lines(FLAT, " \r\n\r\n")),
+        ("clashing.jsonl", lines({**r, "paragraphs": 3, "data": "x"} for r in FLAT)),
         ("reversed.jsonl", lines(FLAT[::-1])),
         ("extra.jsonl", lines({**r, "title": None, "note": "\u2028"} for r in FLAT)),
         ("packed.jsonl.gz", gzip.compress(lines(FLAT), mtime=0)),
