@@ -112,11 +112,15 @@ def test_bad_requests_are_refused(counted):
         inspection.seen_by(model, "the")
 
 
+READER_CONFIG = (support.FORMAT1 / "run" / "config.json").read_text()
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("config.json", None, "not a run folder"),
-        ("config.json", '{"format_version": 1, "task": "squad"}', "not a language model"),
+        ("config.json", '{"format_version": 1, "task": "ptb"}', "damaged: it has no settings"),
+        pytest.param("config.json", READER_CONFIG, "not a language model", id="a reader's"),
         ("weights.npz", None, "no weights.npz"),
         ("weights.npz", "PK", "damaged"),
         ("vocabulary.json", "{}", "damaged"),
