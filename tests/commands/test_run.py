@@ -56,6 +56,7 @@ def test_a_finished_run_is_not_redone_and_other_settings_or_data_are_refused(tin
     assert "already finished" in command("run", *flags(tmp_path)).stderr
     assert "steps: 20 there, 21 now" in refusal("run", *flags(tmp_path, steps=21))
     other_data = command("run", *flags(tmp_path), f"--dev_file={CASES}/flat.jsonl", status=1)
+    assert "other settings:\n  dev: " in other_data.stderr
     assert re.search(r"dev: \S+awkward.json .* there, \S+flat.jsonl .* now", other_data.stderr)
     assert contents(tmp_path / RUN) == contents(tiny_run)
 
@@ -81,13 +82,17 @@ def test_a_terminated_run_saves_and_resumes_to_the_same_end(tmp_path):
     np.testing.assert_equal(broken, unbroken)
 
 
-def test_training_can_start_from_an_export_alone(tiny_run, tmp_path):
-    export, run = tmp_path / "whole.rrk", (tmp_path / RUN).with_name("seed1")
-    command("export", f"--model={tiny_run}", f"--output={export}", "--with_vectors")
-    no_vectors = [f for f in flags(tmp_path, learning_rate=1e-9) if not f.startswith("--vectors")]
-    command("run", *no_vectors, f"--init_from={export}", "--seeds=1")
+@pytest.mark.parametrize("exported", [False, True])
+def test_training_can_start_from_an_earlier_run_or_its_export_alone(tiny_run, tmp_path, exported):
+    source, given = tiny_run, flags(tmp_path, learning_rate=1e-9)
+    if exported:
+        source = tmp_path / "whole.rrk"
+        command("export", f"--model={tiny_run}", f"--output={source}", "--with_vectors")
+        given = [flag for flag in given if not flag.startswith("--vectors")]
+    command("run", *given, f"--init_from={source}", "--seeds=1")
+    run = (tmp_path / RUN).with_name("seed1")
     earlier = data_folder.read_arrays(tiny_run / "weights.npz")
-    later = storage.read(run, None, tmp_path).weights  # It finds its vectors in the export.
+    later = storage.read(run, None, tmp_path).weights  # It must find its vectors unaided.
     for name, values in earlier.items():
         np.testing.assert_allclose(later[name], values, atol=1e-6)
 
