@@ -15,7 +15,7 @@ from experiments import command, user_code
 from rr_keras import data_folder, files
 from rr_keras.backend import environment
 from rr_keras.errors import UserError
-from rr_keras.loading import load_reader
+from rr_keras.loading import load_reader, model_paths
 from rr_keras.reader import squad
 from rr_keras.reader.answer import Answer
 from rr_keras.reader.corpus import Corpus
@@ -45,7 +45,7 @@ def main(_: list[str]) -> None:
         return
     output = Path(OUTPUT.value).expanduser()
     sources = [INPUT.value, CONTEXT_FILE.value, VECTORS.value, *LAYERS.value]
-    files.refuse_overwriting(output, [*sources, MODEL.value, *MODEL.value.split(",")])
+    files.refuse_overwriting(output, [*sources, *model_paths(MODEL.value)])
     with files.write_atomically(output) as file:  # Opened first, so a bad path wastes no work.
         file.write(_result() + b"\n")
 

@@ -28,7 +28,7 @@ def load(
         vectors: Where the word vectors lie, if not where they were or in the data folder.
         data_dir: The data folder; by default $RR_DATA_DIR, else ~/.cache/rr_keras.
     """
-    first, *others = map(RunFolder, _paths(model))
+    first, *others = map(RunFolder, model_paths(model))
     if not others and first.config_file.exists() and first.config().get("task") == "ptb":
         from rr_keras import density_lm
 
@@ -42,14 +42,14 @@ def load_reader(
     data_dir: Location | None = None,
 ) -> "Reader":
     given, folder = None if vectors is None else str(vectors), data_folder.locate(data_dir)
-    stored = [storage.read(path, given, folder) for path in _paths(model)]
+    stored = [storage.read(path, given, folder) for path in model_paths(model)]
 
     from rr_keras.reader.answering import Reader  # Only now, so that a bad path fails at once.
 
     return Reader.restore(stored)
 
 
-def _paths(model: Location | Sequence[Location]) -> list[Path]:
+def model_paths(model: Location | Sequence[Location]) -> list[Path]:
     if isinstance(model, str | Path):
         model = [model] if Path(model).expanduser().exists() else str(model).split(",")
     if not model or "" in model:

@@ -94,19 +94,8 @@ def compiled(
     if specs is None:
         return graph
     concrete = graph.get_concrete_function(*_signature(specs))
-    if xla:
-        _reserve_one_region()
-    shapes_seen = set()
-
-    def call(*inputs: Any) -> Any:
-        tensors = tf.nest.map_structure(tf.convert_to_tensor, inputs)
-        results = concrete(*tensors)
-        if xla and (shapes := tuple(t.shape for t in tf.nest.flatten(tensors))) not in shapes_seen:
-            shapes_seen.add(shapes)
-            environment.return_freed_memory()  # Compiling a shape leaves much behind.
-        return results
-
-    return call
+    call = _sparing_memory(concrete) if xla else concrete
+    return lambda *inputs: call(*tf.nest.map_structure(tf.convert_to_tensor, inputs))
 
 
 def dataset(make: Callable[[int], Any], steps: range, specs: Any) -> tf.data.Dataset:
@@ -119,6 +108,22 @@ def dataset(make: Callable[[int], Any], steps: range, specs: Any) -> tf.data.Dat
 
 def feed(make: Callable[[int], Any], steps: range, specs: Any) -> Iterator[Any]:
     return iter(dataset(make, steps, specs))
+
+
+def _sparing_memory(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a function that XLA compiles anew at each shape, which leaves much behind."""
+    _reserve_one_region()
+    shapes_seen = set()
+
+    def call(*tensors: Any) -> Any:
+        results = function(*tensors)
+        shapes = tuple(tensor.shape for tensor in tf.nest.flatten(tensors))
+        if shapes not in shapes_seen:
+            shapes_seen.add(shapes)
+            environment.return_freed_memory()
+        return results
+
+    return call
 
 
 def _reserve_one_region() -> None:

@@ -13,11 +13,8 @@ from rr_keras import files
 from rr_keras.errors import UserError
 from rr_keras.training.run_folder import RunFolder
 
-_CONFIG_TYPES = {
-    **dict.fromkeys(["task", "preset", "variant"], str),
-    **dict.fromkeys(["settings", "switches", "data"], dict),
-    "seed": int,
-}
+# RunFolder.config checks the settings, switches and data.
+_CONFIG_TYPES = {"task": str, "preset": str, "variant": str, "seed": int}
 _ROUNDING = 0.01  # how far a result may lie from the mean of its per-question scores
 
 
