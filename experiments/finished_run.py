@@ -5,6 +5,7 @@ from typing import Any
 
 from experiments import catalogue
 from experiments.job import Job
+from experiments.reader_presets import ReaderSettings
 from experiments.tasks import squad_data
 from rr_keras import data_folder
 from rr_keras.errors import UserError
@@ -51,8 +52,8 @@ def dev_questions(
     advice = "Give the file that it was scored on with --dev_file (dev_file= in Python)."
     if dev_file is None and file is not None and not Path(file).exists():
         raise UserError(f"The dev questions of {run} are no longer at {file}. {advice}")
-    generated = config["settings"]["synthetic"]
-    split = squad_data.load_split("validation", file, generated, data_folder.locate(data_dir))
+    settings, folder = ReaderSettings.picked_from(config["settings"]), data_folder.locate(data_dir)
+    split = squad_data.scored_split(settings, config["sources"].get("train_file"), file, folder)
     if split.checksum != config["data"].get("dev"):
         raise UserError(f"The questions of {file or split.name} are not those of {run}. {advice}")
     return split.questions

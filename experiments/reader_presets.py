@@ -1,5 +1,7 @@
 """The reader's presets. docs/results.md gives their measured scores."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from rr_keras.reader.config import ReaderConfig
@@ -8,6 +10,7 @@ from rr_keras.training.config import TrainingConfig
 
 class ReaderSettings(ReaderConfig, TrainingConfig):
     held_out_share: float = Field(default=0.02, ge=0, le=0.5)
+    score_on: Literal["dev", "held_out"] = "dev"  # held_out is for trials, which dev must not steer
     synthetic: bool = False  # generated passages and no pretrained vectors, unless files are given
 
 

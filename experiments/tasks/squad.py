@@ -28,4 +28,4 @@ def settings_of(job: Job) -> ReaderSettings:
 
 
 def data_for(job: Job) -> SquadData:
-    return load_data(job.data_dir, settings_of(job).synthetic, **job.inputs)
+    return load_data(job.data_dir, settings_of(job), **job.inputs)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from experiments.reader_presets import ReaderSettings
 from rr_keras import files
-from rr_keras.reader import squad, storage, synthetic
+from rr_keras.errors import UserError
+from rr_keras.reader import examples, squad, storage, synthetic
 from rr_keras.reader.questions import Question
 from rr_keras.reader.squad_tfds import load_squad
 from rr_keras.reader.storage import StoredReader
@@ -14,6 +16,7 @@ from rr_keras.reader.vectors import GLOVE_NAMES, WordVectors, load_vectors
 
 DEFAULT_VECTORS = "glove.6B.100d"
 SYNTHETIC = "synthetic"
+_HELD_OUT = "held-out training questions of {}"
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class SquadData:
 
     @property
     def name(self) -> str:
-        same = self.train.name == self.dev.name
+        same = self.dev.name in (self.train.name, _HELD_OUT.format(self.train.name))
         return self.dev.name if same else f"{self.dev.name}, trained on {self.train.name}"
 
     def checksums(self) -> dict[str, Any]:
@@ -73,10 +76,23 @@ def load_split(
     return Split(name, squad.canonical(questions))
 
 
+def scored_split(
+    settings: ReaderSettings, train_file: str | None, dev_file: str | None, data_dir: Path
+) -> Split:
+    """The questions on which a run's result is measured."""
+    if settings.score_on == "dev":
+        return load_split("validation", dev_file, settings.synthetic, data_dir)
+    train = load_split("train", train_file, settings.synthetic, data_dir)
+    _, held_out = examples.hold_out(train.questions, settings.held_out_share)
+    if not held_out:
+        raise UserError("score_on=held_out, but nothing is held out. Raise held_out_share.")
+    return Split(_HELD_OUT.format(train.name), held_out)
+
+
 @functools.lru_cache(maxsize=1)
 def load_data(
     data_dir: Path,
-    generated: bool,
+    settings: ReaderSettings,
     train_file: str | None = None,
     dev_file: str | None = None,
     vectors: str | None = None,
@@ -84,14 +100,14 @@ def load_data(
 ) -> SquadData:
     paths = {"train_file": train_file, "dev_file": dev_file, "init_from": init_from}
     sources = {name: _absolute(path) for name, path in paths.items() if path}
-    dev = load_split("validation", dev_file, generated, data_dir)
-    train = load_split("train", train_file, generated, data_dir)
+    dev = scored_split(settings, train_file, dev_file, data_dir)
+    train = load_split("train", train_file, settings.synthetic, data_dir)
     earlier = None
     if init_from is not None:
         earlier = storage.read(Path(init_from).expanduser(), vectors, data_dir)
         loaded, vectors = earlier.vocabulary.vectors, earlier.vectors_source
     else:
-        vectors = vectors or ("none" if generated else DEFAULT_VECTORS)
+        vectors = vectors or ("none" if settings.synthetic else DEFAULT_VECTORS)
         loaded = None if vectors == "none" else load_vectors(vectors, data_dir)
     if loaded and vectors:
         sources["vectors"] = vectors if vectors in GLOVE_NAMES else _absolute(vectors)

@@ -39,7 +39,9 @@ class SquadTask(TrainedTask):
         self.vocabulary = (
             data.earlier.vocabulary
             if data.earlier
-            else Vocabulary.fit(train.texts, data.vectors, settings.learnt_word_size)
+            else Vocabulary.fit(
+                train.texts, data.vectors, settings.learnt_word_size, settings.trained_words
+            )
         )
         self.batches = TrainingBatches(
             train, self.vocabulary, settings, settings.batch_size, settings.steps, job.seed
@@ -51,9 +53,11 @@ class SquadTask(TrainedTask):
             weights.assign(
                 weights.named(self.model.weights), data.earlier.weights, data.earlier.path
             )
+        else:
+            self.model.word_embedding.start_from(*self.vocabulary.pretrained(self.vocabulary.words))
 
         if data.vectors:
-            covered = self.batches.features.word_rows < 0
+            _, covered = self.vocabulary.pretrained(train.texts.words)
             log.info(
                 f"{data.vectors.name} covers {np.mean(covered[train.texts.tokens]):.1%} of the "
                 f"training tokens and {np.mean(covered[1:]):.1%} of the distinct words."
@@ -80,7 +84,7 @@ class SquadTask(TrainedTask):
         ).totals()
 
     def finish(self, folder: Path) -> dict[str, Any]:
-        log.info(f"Scoring {len(self.dev):,} dev questions.")
+        log.info(f"Scoring {len(self.dev):,} questions.")
         predictions = self.reader.predictions(self.dev, progress=True)
         scores = metrics.score(self.dev.questions, predictions)
         files.write_json(folder / "predictions.json", predictions, indent=0)

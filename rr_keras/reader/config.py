@@ -19,11 +19,17 @@ class ReaderConfig(Settings):
     char_size: int = Field(default=8, ge=1, le=4096)
     char_filters: int = Field(default=100, ge=1, le=4096)
     char_width: int = Field(default=5, ge=1, le=WORD_LENGTH)
-    learnt_word_size: int = Field(
-        default=100, ge=1, le=4096
-    )  # used only without pretrained vectors
+    learnt_word_size: int = Field(default=100, ge=1, le=4096)  # without pretrained vectors
     dropout: float = Field(default=0.2, ge=0, lt=1)
     initialization: Literal["matching", "glorot"] = "matching"
+
+    # Additions to the paper's model.
+    match_features: bool = False  # the encoder is told which words both texts have
+    aligned_words: bool = False  # and is given each word's likes in the other text
+    trained_words: int = Field(default=0, ge=0)  # the commonest, whose pretrained vectors train
+    local_summary: bool = False  # the context ruminate layer reads each token's summariser state
+    self_attention: bool = False  # between the two modelling LSTMs
+    end_reads_start: bool = False  # the end LSTM is told where the answer may start
 
     l2_weight: float = Field(default=1e-4, ge=0)
     similarity_weight: float = Field(default=1, ge=0)
@@ -31,9 +37,7 @@ class ReaderConfig(Settings):
     similarity_start: float = Field(default=1 / 3, ge=0, le=1)
     similarity_full: float = Field(default=2 / 3, ge=0, le=1)
 
-    max_train_tokens: int = Field(
-        default=400, ge=1
-    )  # longer passages train on a window around the answer
+    max_train_tokens: int = Field(default=400, ge=1)  # a longer passage trains on a window
     bucket_step: int = Field(default=16, ge=1, le=1024)  # passages are padded to a multiple of this
 
     @model_validator(mode="after")

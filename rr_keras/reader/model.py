@@ -10,6 +10,7 @@ from rr_keras.backend.types import Spec, Tensor
 from rr_keras.reader import losses, variants
 from rr_keras.reader.config import WORD_LENGTH, ReaderConfig
 from rr_keras.reader.layers.embedding import CharacterCNN, Highway, WordEmbedding
+from rr_keras.reader.layers.matching import Alignment, match_features
 from rr_keras.reader.layers.pointer import Modelling, Output
 from rr_keras.reader.layers.recurrent import BiLSTM
 from rr_keras.reader.layers.rumination import Rumination, start_matching
@@ -55,13 +56,15 @@ class RuminatingReader(keras.Model, Switches):
         )
         self.word_embedding = WordEmbedding(learnt_words, name="words")
         self.highways = [Highway(rate, name=f"highway{n}") for n in (1, 2)]
+        self.alignment = Alignment(d, name="alignment") if config.aligned_words else None
         self.encoder = BiLSTM(d, rate, name="encoder")
         self.ruminations = [
-            Rumination(self, d, rate, name=f"rumination{hop}") for hop in range(1, self.hops)
+            Rumination(self, d, rate, config.local_summary, name=f"rumination{hop}")
+            for hop in range(1, self.hops)
         ]
         self.attention = self.attention_layer(name="attention")
-        self.modelling = Modelling(d, rate, name="modelling")
-        self.pointer = Output(d, rate, name="output")
+        self.modelling = Modelling(d, rate, config.self_attention, name="modelling")
+        self.pointer = Output(d, rate, config.end_reads_start, name="output")
         self.build(None)
 
     def call(
@@ -78,11 +81,7 @@ class RuminatingReader(keras.Model, Switches):
         for highway in self.highways:
             words = highway(words, training=training)
 
-        context, in_context = self._encode(words, inputs["context"], training)  # [B, C, 2d]
-        query, in_query = self._encode(words, inputs["question"], training)  # [B, Q, 2d]
-        if "passage" in inputs:  # Questions share passages, each encoded once.
-            context = ops.take(context, inputs["passage"], axis=0)
-            in_context = ops.take(in_context, inputs["passage"], axis=0)
+        context, query, in_context, in_query = self._encode(words, meaning, inputs, training)
 
         named: dict[str, Tensor] = {}
         encodings = [context, query]
@@ -97,9 +96,34 @@ class RuminatingReader(keras.Model, Switches):
         outputs = {"start_logits": start, "end_logits": end, "similarity": similarity}
         return outputs | named if internals else outputs
 
-    def _encode(self, words: Tensor, tokens: Tensor, training: bool) -> tuple[Tensor, Tensor]:
-        present = tokens > 0
-        return self.encoder(ops.take(words, tokens, axis=0), present, training=training), present
+    def _encode(
+        self, words: Tensor, meaning: Tensor, inputs: Tensors, training: bool
+    ) -> tuple[Tensor, ...]:
+        """C [B, C, 2d], Q [B, Q, 2d], and their masks."""
+
+        def per_question(passages: Tensor) -> Tensor:
+            return ops.take(passages, inputs["passage"], 0) if "passage" in inputs else passages
+
+        def encode(tokens: Tensor, *hints: Tensor) -> Tensor:
+            read = ops.concatenate([ops.take(words, tokens, axis=0), *hints], -1)
+            return self.encoder(read, tokens > 0, training=training)
+
+        sides = context, query = per_question(inputs["context"]), inputs["question"]
+        hints = []  # pairs: one for the context and one for the query
+        if self.config.match_features:
+            keys = [ops.take(inputs["word_keys"], side, axis=0) for side in sides]
+            keys = [
+                ops.concatenate([s[:, :, None], k], -1) for s, k in zip(sides, keys, strict=True)
+            ]
+            hints.append(match_features(*keys))
+        if self.alignment:
+            vectors = [ops.take(meaning, side, axis=0) for side in sides]
+            hints.append(self.alignment(*vectors, context > 0, query > 0))
+        if hints:
+            encoded = list(map(encode, sides, *hints))
+        else:  # A passage is then the same to all its questions, so is encoded once.
+            encoded = [per_question(encode(inputs["context"])), encode(query)]
+        return *encoded, context > 0, query > 0
 
     def loss_terms(self, batch: Tensors, outputs: Tensors) -> dict[str, Tensor]:
         """The "loss" and its unweighted parts, for a batch with labels."""
@@ -138,6 +162,7 @@ class RuminatingReader(keras.Model, Switches):
             "characters": Spec((None, WORD_LENGTH), "int32"),
             "context": Spec((None, None), "int32"),
             "question": Spec((None, None), "int32"),
+            "word_keys": Spec((None, 2), "int32"),
             "word_rows": rows,
             "word_vectors": Spec((None, self.word_size), "float32"),
         }

@@ -17,7 +17,7 @@ from rr_keras.data_folder import Arrays
 from rr_keras.errors import UserError
 from rr_keras.reader.vectors import GLOVE_NAMES, WordVectors, load_vectors
 from rr_keras.reader.vocabulary import Vocabulary
-from rr_keras.training import checkpoints, run_folder
+from rr_keras.training import checkpoints, formats, run_folder
 
 log = logging.getLogger(__name__)
 VOCABULARY_FILE = "vocabulary.json"
@@ -46,8 +46,7 @@ def read(path: Path, vectors: str | None, data_dir: Path) -> StoredReader:
         _check_run(path)
     with refusing_damage(path):
         root = path if path.is_dir() else zipfile.Path(path)
-        config = json.loads((root / "config.json").read_bytes())
-        run_folder.check_format(config, path)
+        config = formats.upgraded(json.loads((root / "config.json").read_bytes()), path)
         if config["task"] != "squad":
             raise UserError(f"{path} is a run of the task {config['task']!r}, not a reader.")
         weights = data_folder.read_arrays(root / "weights.npz")

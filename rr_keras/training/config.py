@@ -11,15 +11,14 @@ from rr_keras.settings import Settings
 class TrainingConfig(Settings):
     steps: int = Field(default=40_000, ge=1)
     batch_size: int = Field(default=30, ge=1)
-    shards: int = Field(
-        default=0, ge=0
-    )  # parts of a batch run side by side; 0 chooses by the machine
+    shards: int = Field(default=0, ge=0)  # parts of a batch run side by side; 0: by the machine
 
-    optimizer: Literal["adadelta", "adam", "sgd"] = "adadelta"
+    optimizer: Literal["adadelta", "adam", "muon", "sgd"] = "adadelta"
     learning_rate: float = Field(default=0.5, gt=0)
     momentum: float = Field(default=0.9, ge=0, lt=1)  # SGD's, and Adam's beta1
     rho: float = Field(default=0.95, ge=0, lt=1)  # Adadelta's, and Adam's beta2
     epsilon: float = Field(default=1e-6, gt=0)
+    weight_decay: float = Field(default=0, ge=0)  # of the kernels, times the rate, at each step
     clip_norm: float = Field(default=0, ge=0)  # of all gradients together; 0 is off
     average_decay: float = Field(default=0.999, ge=0, lt=1)  # 0 scores the raw weights
 
@@ -28,9 +27,7 @@ class TrainingConfig(Settings):
     plateau_factor: float = Field(default=0.4, gt=0, le=1)
     plateau_floor: float = Field(default=0.4, ge=0, le=1)  # the least share of the first rate
     plateau_patience: int = Field(default=2, ge=1)  # validations without a gain before a drop
-    plateau_gain: float = Field(
-        default=0, ge=0
-    )  # a smaller gain in the held-out score counts as none
+    plateau_gain: float = Field(default=0, ge=0)  # a smaller held-out gain counts as none
 
     validate_every: int = Field(default=1000, ge=1)
     log_every: int = Field(default=100, ge=1)

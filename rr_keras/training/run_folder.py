@@ -11,21 +11,10 @@ import filelock
 
 from rr_keras import files
 from rr_keras.errors import UserError
+from rr_keras.training import formats
 
-FORMAT_VERSION = 1
 # The parts of config.json that decide a result. "sources" only says where files lay.
 _BINDING = ("settings", "switches", "data")
-
-
-def check_format(config: Any, source: object) -> None:
-    version = config.get("format_version") if isinstance(config, dict) else None
-    if not isinstance(version, int):
-        raise UserError(f"{source} was not written by rr_keras: it has no format version.")
-    if version > FORMAT_VERSION:
-        raise UserError(
-            f"{source} has format {version}, and this release reads up to {FORMAT_VERSION}. "
-            "Upgrade rr_keras."
-        )
 
 
 def _shown(config: Mapping[str, Any], part: str, name: str) -> str:
@@ -50,8 +39,7 @@ class RunFolder:
         return self.result_file.exists()
 
     def config(self) -> dict[str, Any]:
-        config = files.read_json(self.config_file)
-        check_format(config, self.config_file)
+        config = formats.upgraded(files.read_json(self.config_file), self.config_file)
         for part in _BINDING:
             if not isinstance(config.get(part), dict):
                 raise UserError(f"{self.config_file} is damaged: it has no {part}.")
@@ -111,7 +99,7 @@ class RunFolder:
 
     def begin(self, config: Mapping[str, Any]) -> None:
         self.check_unchanged(config)
-        files.write_json(self.config_file, {"format_version": FORMAT_VERSION, **config})
+        files.write_json(self.config_file, {"format_version": formats.VERSION, **config})
 
     def finish(self, result: Mapping[str, Any]) -> None:
         files.write_json(self.result_file, result)

@@ -14,6 +14,7 @@ from rr_keras.backend.active import backend
 from rr_keras.backend.types import Spec, Tensor
 from rr_keras.training import weights
 from rr_keras.training.config import TrainingConfig
+from rr_keras.training.optimizers import make_optimizer
 from rr_keras.training.task import TrainedTask
 
 _FEWEST_ROWS = 5  # A smaller shard spends its time reading weights.
@@ -28,17 +29,6 @@ def choose_shards(task: TrainedTask, config: TrainingConfig) -> int:
     return max(count for count in range(1, most + 1) if config.batch_size % count == 0)
 
 
-def make_optimizer(config: TrainingConfig) -> keras.Optimizer:
-    shared = {"learning_rate": config.learning_rate, "global_clipnorm": config.clip_norm or None}
-    if config.optimizer == "adadelta":
-        return keras.optimizers.Adadelta(rho=config.rho, epsilon=config.epsilon, **shared)
-    if config.optimizer == "adam":
-        return keras.optimizers.Adam(
-            beta_1=config.momentum, beta_2=config.rho, epsilon=config.epsilon, **shared
-        )
-    return keras.optimizers.SGD(momentum=config.momentum, **shared)
-
-
 class Stepper:
     """Holds all that training changes. Dropout depends on seed, step and shard, not on history."""
 
@@ -50,8 +40,7 @@ class Stepper:
         weight_ids = set(map(id, model.weights))
         self._others = [v for v in model.variables if id(v) not in weight_ids]
         self._seeds = [v for v in self._others if v.name == "seed_generator_state"]
-        self._optimizer = make_optimizer(config)
-        self._optimizer.build(self._trained)
+        self._optimizer = make_optimizer(config, self._trained)
         self._averages = [keras.Variable(w.numpy(), trainable=False) for w in self._trained]
 
         seed_spec = Spec((len(self._seeds), 2), "int32")

@@ -159,7 +159,7 @@ def rewritten(path, name, change):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"format_version": 1', b'"format_version": 2', "has format 2.*Upgrade"),
+        (b'"format_version": 1', b'"format_version": 99', "has format 99.*Upgrade"),
         (b'"switches"', b'"witches"', "is damaged"),
         (b'"hops": 2', b'"hops": 1', "do not fit this model"),
         (b"rr_keras>AttentionFlow", b"os>system", "Import the file that defines it"),

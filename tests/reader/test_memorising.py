@@ -8,7 +8,7 @@ from rr_keras.reader import synthetic
 from rr_keras.reader.corpus import Corpus
 from rr_keras.reader.pipeline import TrainingBatches
 from rr_keras.reader.vocabulary import Vocabulary
-from rr_keras.training.step import make_optimizer
+from rr_keras.training.optimizers import make_optimizer
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ def eight_examples():
 def test_each_optimiser_memorises_eight_examples(eight_examples, preset):
     model, initial, batch, gradients = eight_examples
     model.set_weights(initial)
-    optimizer = make_optimizer(PRESETS[preset])
+    optimizer = make_optimizer(PRESETS[preset], model.trainable_weights)
     optimizer.build(model.trainable_weights)
     update = backend.compiled(optimizer.apply, [], xla=False)
     for _ in range(300):

@@ -26,6 +26,7 @@ def ragged_batch(context_lengths=(7, 3, 1, 5), question_lengths=(2, 4, 3, 1)):
     random = np.random.default_rng(1)
     return {
         "characters": padded([random.integers(1, 256, 1 + 5 * w % 16) for w in range(WORDS)], 16),
+        "word_keys": np.int32([[(w + 1) // 2, (w + 3) // 4] for w in range(WORDS)]),
         "word_rows": np.resize(np.int32([-1, -1, 0, 2, -1, 1]), WORDS),
         "word_vectors": random.normal(size=(WORDS, WORD_SIZE)).astype("float32"),
         "context": padded([1 + random.permutation(WORDS - 1)[:n] for n in context_lengths]),

@@ -54,6 +54,10 @@ class WordEmbedding(keras.Layer):
         learnt = ops.take(self.table, ops.maximum(rows, 0), axis=0)
         return ops.where(rows[:, None] < 0, ops.stop_gradient(pretrained), learnt)
 
+    def start_from(self, pretrained: Tensor, found: Tensor) -> None:
+        """Starts the learnt words that are `found` [words] at their vectors [words, e]."""
+        self.table.assign(ops.where(found[:, None], pretrained, self.table))
+
 
 class Highway(keras.Layer):
     def __init__(self, dropout: float, **kwargs: Any) -> None:

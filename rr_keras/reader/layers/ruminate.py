@@ -13,7 +13,7 @@ from rr_keras.reader.layers.recurrent import BiLSTM
 
 
 class Summarization(keras.Layer):
-    """G to s [B, 1, 2d], the final states of a BiLSTM."""
+    """G to s [B, 1, 2d], the final states of a BiLSTM, and to all its states [B, C, 2d]."""
 
     def __init__(self, units: int, dropout: float, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -22,11 +22,15 @@ class Summarization(keras.Layer):
     def build(self, input_shape: Any) -> None:
         self.lstm.build(input_shape)
 
-    def call(self, flow: Features, in_context: Tensor, training: bool = False) -> Tensor:
-        forward, backward = ops.split(self.lstm(flow, in_context, training=training), 2, axis=-1)
+    def call(
+        self, flow: Features, in_context: Tensor, training: bool = False
+    ) -> tuple[Tensor, Tensor]:
+        states = self.lstm(flow, in_context, training=training)
+        forward, backward = ops.split(states, 2, axis=-1)
         present = ops.cast(in_context, self.compute_dtype)
         is_last = present - ops.pad(present[:, 1:], [(0, 0), (0, 1)])  # [B, C]
-        return ops.concatenate([ops.matmul(is_last[:, None, :], forward), backward[:, :1]], -1)
+        final = [ops.matmul(is_last[:, None, :], forward), backward[:, :1]]
+        return ops.concatenate(final, -1), states
 
 
 @keras.saving.register_keras_serializable("rr_keras")

@@ -13,8 +13,11 @@ from rr_keras.reader.variants import Switches
 class Rumination(keras.Layer):
     """One reading that rewrites the encodings: attention, a summary, and the ruminate layers."""
 
-    def __init__(self, switches: Switches, units: int, dropout: float, **kwargs: Any) -> None:
+    def __init__(
+        self, switches: Switches, units: int, dropout: float, local_summary: bool, **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
+        self.local_summary = local_summary
 
         def ruminate(chosen: Ruminate | None, name: str) -> keras.Layer | None:
             return chosen and switches.ruminate_layer(chosen, dropout, name=name)
@@ -38,17 +41,18 @@ class Rumination(keras.Layer):
         in_query: Tensor,
         training: bool = False,
     ) -> tuple[Tensor, Tensor, dict[str, Tensor]]:
-        seen, summary = {}, None
+        seen, summary, states = {}, None, None
         if self.summarises:
             flow, seen["interaction"] = self.attention(context, query, in_context, in_query)
-            summary = self.summarization(flow, in_context, training=training)
+            summary, states = self.summarization(flow, in_context, training=training)
         if self.query_layer:
             query, seen["query_gate"] = self.query_layer(
                 query, summary=summary, present=in_query, training=training
             )
         if self.context_layer:
+            read = states if self.local_summary else summary
             context, seen["context_gate"] = self.context_layer(
-                context, summary=summary, present=in_context, training=training
+                context, summary=read, present=in_context, training=training
             )
         return context, query, seen
 
