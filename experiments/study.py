@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from experiments import catalogue
 from rr_keras import files
 from rr_keras.errors import UserError
-from rr_keras.reporting import as_csv, as_latex, as_markdown, runs
+from rr_keras.reporting import as_csv, as_latex, as_markdown, runs, trials
 from rr_keras.reporting.table import Entry, Layout, Table, build_tables
 
 if TYPE_CHECKING:
@@ -46,14 +46,31 @@ def write_tables(folder: Path | str) -> str:
             return text
 
 
+def trials_markdown(folder: Path | str) -> str:
+    """A row for each finished run below `folder`, at any depth and whatever its settings."""
+    folder = Path(folder).expanduser()
+    paths = sorted(file.parent for file in folder.glob("*/**/result.json"))
+    if not paths:
+        raise UserError(f"There is no finished run below {folder}.")
+    found, layout = _read(paths)
+    parts = [path.relative_to(folder).parts for path in paths]
+    shared = set.intersection(*(set(each[1:]) for each in parts))  # such as squad and seed0
+    names = ["/".join([each[0], *(p for p in each[1:] if p not in shared)]) for each in parts]
+    return trials.render(list(zip(names, found, strict=True)), layout.measures)
+
+
 def _tables(folders: Sequence[Path]) -> list[Table]:
+    return build_tables(*_read(folders))
+
+
+def _read(folders: Sequence[Path]) -> tuple[list[runs.Run], Layout]:
     configs = {path: runs.read_config(path) for path in folders}
     examples = {config["task"]: path for path, config in configs.items()}
     if len(examples) > 1:
         found = ", ".join(f"{task} in {path}" for task, path in examples.items())
         raise UserError(f"A study holds one task, but this one has {found}. Move them apart.")
     layout = _layout(catalogue.experiment(*examples))
-    return build_tables([runs.read_run(*run, layout.measures) for run in configs.items()], layout)
+    return [runs.read_run(*run, layout.measures) for run in configs.items()], layout
 
 
 def _layout(experiment: catalogue.Experiment) -> Layout:

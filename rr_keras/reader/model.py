@@ -63,8 +63,8 @@ class RuminatingReader(keras.Model, Switches):
             for hop in range(1, self.hops)
         ]
         self.attention = self.attention_layer(name="attention")
-        self.modelling = Modelling(d, rate, config.self_attention, name="modelling")
-        self.pointer = Output(d, rate, config.end_reads_start, name="output")
+        self.modelling = Modelling(d, config, name="modelling")
+        self.pointer = Output(d, config, name="output")
         self.build(None)
 
     def call(

@@ -33,7 +33,7 @@ def _record(table: Table, line: Line) -> dict[str, object]:
         "verdict": table.verdict(line),
         "parameters": line.runs[0].result.get("parameters") if line.runs else None,
         "group": table.number or 1,
-        "caption": f"{wording.title(table)}. {wording.conditions(table)}",
+        "caption": f"{wording.title(table)}. {wording.caption(table)}",
     }
 
 

@@ -53,7 +53,7 @@ def _float(table: Table) -> str:
         label, *figures = wording.cells(table, line)
         signed = (re.sub(r"[-+]", r"$\g<0>$", _escape(figure)) for figure in figures)
         rows.append([r"\raggedright " + _escape(label).replace(r"\_", r"\_\allowbreak "), *signed])
-    caption = f"{wording.title(table)}. {wording.conditions(table)} {wording.key(table)}"
+    caption = f"{wording.title(table)}. {wording.caption(table)} {wording.key(table)}"
     lines = [
         r"\begin{table*}[tp]",
         r"\centering\footnotesize\setlength{\tabcolsep}{4pt}\renewcommand{\arraystretch}{1.15}",

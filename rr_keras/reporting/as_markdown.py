@@ -18,21 +18,25 @@ def _section(table: Table) -> str:
     rows = [wording.cells(table, line) for line in table.lines]
     header = wording.headings(table)
     rows = [header, *([escape(label), *figures] for label, *figures in rows)]
+    return (
+        f"## {escape(wording.title(table))}\n\n{escape(wording.caption(table))}\n\n"
+        f"{grid(rows, text_columns=(0, len(header) - 1))}\n{escape(wording.key(table))}\n"
+    )
+
+
+def grid(rows: Sequence[Sequence[str]], text_columns: Sequence[int]) -> str:
+    """Escaped cells, the headings first. Columns of figures are set to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    is_text = [column in (0, len(header) - 1) for column in range(len(header))]
-    columns = list(zip(widths, is_text, strict=True))
-    rows.insert(1, ["-" * width if text else ":".rjust(width, "-") for width, text in columns])
-    grid = ""
-    for row in rows:
+    columns = [(width, index in text_columns) for index, width in enumerate(widths)]
+    rule = ["-" * width if text else ":".rjust(width, "-") for width, text in columns]
+    lines = ""
+    for row in (rows[0], rule, *rows[1:]):
         padded = (
             cell.ljust(width) if text else cell.rjust(width)
             for cell, (width, text) in zip(row, columns, strict=True)
         )
-        grid += f"| {' | '.join(padded)} |\n"
-    return (
-        f"## {escape(wording.title(table))}\n\n{escape(wording.conditions(table))}\n\n"
-        f"{grid}\n{escape(wording.key(table))}\n"
-    )
+        lines += f"| {' | '.join(padded)} |\n"
+    return lines
 
 
 def escape(text: str) -> str:

@@ -21,7 +21,7 @@ _WIDEST_LINEAR = 8  # Beyond this, one collapsed variant would squeeze the rest 
 
 def draw(tables: Sequence[Table]) -> Figure:
     """One panel for each table."""
-    captions = [textwrap.wrap(wording.one_line(wording.conditions(t)), 150) for t in tables]
+    captions = [textwrap.wrap(wording.one_line(wording.caption(t)), 150) for t in tables]
     above = [0.5 + _TEXT_LINE * len(caption) for caption in captions]
     bodies = [_ROW * max(len(_shown(table)), 1) for table in tables]
     height = top = sum(above) + sum(bodies) + _BELOW * len(tables)

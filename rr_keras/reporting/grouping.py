@@ -31,6 +31,12 @@ def differences(group: Sequence[Run], other: Sequence[Run]) -> list[str]:
     return list(dict.fromkeys(text for run in group for text in _differences(run, other)))
 
 
+def departures(run: Run, other: Run) -> list[str]:
+    """As `differences`, between two runs whose variant and seed may differ too."""
+    names = [{"variant": one.variant, "seed": one.seed} for one in (run, other)]
+    return _changes("", *names) + _differences(run, [other])
+
+
 def _differences(run: Run, group: Sequence[Run]) -> list[str]:
     ours, theirs = run.config, group[0].config
     found = _changes("", ours["settings"], theirs["settings"], _HARMLESS_SETTINGS)

@@ -1,28 +1,37 @@
 """A table's title, caption and cells as plain text, which each format then escapes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from rr_keras.reporting.runs import Run
 from rr_keras.reporting.table import Line, Table
 
 
 def title(table: Table) -> str:
-    dataset = _listed(run.result.get("dataset") for run in table.runs)
-    dataset = dataset or table.runs[0].config["task"]
-    if table.synthetic:
-        dataset = "synthetic data" if dataset == "synthetic" else f"synthetic data ({dataset})"
     number = f"Group {table.number}: " if table.number else ""
-    return f"{number}Results on {dataset}, preset {_listed(r.config['preset'] for r in table.runs)}"
+    presets = _listed(run.config["preset"] for run in table.runs)
+    return f"{number}Results on {dataset(table.runs)}, preset {presets}"
 
 
-def conditions(table: Table) -> str:
+def dataset(runs: Sequence[Run]) -> str:
+    name = _listed(run.result.get("dataset") for run in runs) or runs[0].config["task"]
+    if not runs[0].config["data"].get("synthetic"):
+        return name
+    return "synthetic data" if name == "synthetic" else f"synthetic data ({name})"
+
+
+def caption(table: Table) -> str:
     """What was measured, and how it differs from the study's first table."""
+    unlike = "; ".join(table.differences)
+    return conditions(table.runs) + (f" Not comparable with group 1: {unlike}." if unlike else "")
+
+
+def conditions(runs: Sequence[Run]) -> str:
     facts = {
-        "Budget": _budget(table),
-        "Seeds": ", ".join(map(str, sorted({run.seed for run in table.runs}))),
-        "Vectors": _listed(run.result.get("vectors") for run in table.runs),
-        "Hardware": _listed(run.result.get("hardware") for run in table.runs),
-        "Back end": _listed(run.result.get("backend") for run in table.runs),
-        "Not comparable with group 1": "; ".join(table.differences),
+        "Budget": _budget(runs),
+        "Seeds": ", ".join(map(str, sorted({run.seed for run in runs}))),
+        "Vectors": _listed(run.result.get("vectors") for run in runs),
+        "Hardware": _listed(run.result.get("hardware") for run in runs),
+        "Back end": _listed(run.result.get("backend") for run in runs),
     }
     return " ".join(f"{name}: {value}." for name, value in facts.items() if value)
 
@@ -99,8 +108,8 @@ def _mean_and_spread(line: Line, measure: str) -> str:
     return " ± ".join(f"{figure:.2f}" for figure in figures if figure is not None)
 
 
-def _budget(table: Table) -> str:
-    budgets = [run.result["budget"] for run in table.runs if run.result.get("budget")]
+def _budget(runs: Sequence[Run]) -> str:
+    budgets = [run.result["budget"] for run in runs if run.result.get("budget")]
     parts = []
     for unit in dict.fromkeys(unit for budget in budgets for unit in budget):
         amounts = [budget[unit] for budget in budgets if unit in budget]

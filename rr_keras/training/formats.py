@@ -12,6 +12,7 @@ _NEW_FOR_READERS = {
     "aligned_words": False,
     "trained_words": 0,
     "local_summary": False,
+    "normalized_states": False,
     "self_attention": False,
     "end_reads_start": False,
     "score_on": "dev",
