@@ -17,7 +17,7 @@ from rr_keras.errors import UserError
 TASK = flags.DEFINE_string("task", "squad", "squad or ptb.")
 VARIANT = flags.DEFINE_list("variant", "full", "Names, FILE.py:Class or all, with commas.")
 PRESET = flags.DEFINE_string(
-    "preset", "paper", "paper, small or demo; for ptb also literal or lstm."
+    "preset", "paper", "paper, small, tuned or demo; for ptb also literal or lstm."
 )
 SEEDS = flags.DEFINE_list("seeds", "0", "Seeds, with commas.")
 SET = flags.DEFINE_multi_string("set", [], "Overrides a setting: key=value. May be repeated.")
@@ -33,7 +33,7 @@ INPUTS = [
     flags.DEFINE_string("dev_file", None, "Your own dev data."),
     flags.DEFINE_string("test_file", None, "Your own test text (ptb only)."),
     flags.DEFINE_string("vectors", None, "glove.6B.100d (default), .50d etc., a file, or none."),
-    flags.DEFINE_string("init_from", None, "A run or exported reader whose weights to start from."),
+    flags.DEFINE_string("init_from", None, "A run, an export or pretrained, to start from."),
 ]
 
 

@@ -98,13 +98,14 @@ def load_data(
     vectors: str | None = None,
     init_from: str | None = None,
 ) -> SquadData:
-    paths = {"train_file": train_file, "dev_file": dev_file, "init_from": init_from}
+    paths = {"train_file": train_file, "dev_file": dev_file}
     sources = {name: _absolute(path) for name, path in paths.items() if path}
     dev = scored_split(settings, train_file, dev_file, data_dir)
     train = load_split("train", train_file, settings.synthetic, data_dir)
     earlier = None
     if init_from is not None:
-        earlier = storage.read(Path(init_from).expanduser(), vectors, data_dir)
+        earlier = storage.read(storage.locate(init_from), vectors, data_dir)
+        sources["init_from"] = str(earlier.path.absolute())
         loaded, vectors = earlier.vocabulary.vectors, earlier.vectors_source
     else:
         vectors = vectors or ("none" if settings.synthetic else DEFAULT_VECTORS)

@@ -25,12 +25,9 @@ class ReaderConfig(Settings):
 
     # Additions to the paper's model.
     match_features: bool = False  # the encoder is told which words both texts have
-    aligned_words: bool = False  # and is given each word's likes in the other text
     trained_words: int = Field(default=0, ge=0)  # the commonest, whose pretrained vectors train
     local_summary: bool = False  # the context ruminate layer reads each token's summariser state
-    normalized_states: bool = False  # of the modelling and end LSTMs, to a root mean square of 1
     self_attention: bool = False  # between the two modelling LSTMs
-    end_reads_start: bool = False  # the end LSTM is told where the answer may start
 
     l2_weight: float = Field(default=1e-4, ge=0)
     similarity_weight: float = Field(default=1, ge=0)

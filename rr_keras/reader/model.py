@@ -10,7 +10,7 @@ from rr_keras.backend.types import Spec, Tensor
 from rr_keras.reader import losses, variants
 from rr_keras.reader.config import WORD_LENGTH, ReaderConfig
 from rr_keras.reader.layers.embedding import CharacterCNN, Highway, WordEmbedding
-from rr_keras.reader.layers.matching import Alignment, match_features
+from rr_keras.reader.layers.match_features import match_features
 from rr_keras.reader.layers.pointer import Modelling, Output
 from rr_keras.reader.layers.recurrent import BiLSTM
 from rr_keras.reader.layers.rumination import Rumination, start_matching
@@ -56,15 +56,14 @@ class RuminatingReader(keras.Model, Switches):
         )
         self.word_embedding = WordEmbedding(learnt_words, name="words")
         self.highways = [Highway(rate, name=f"highway{n}") for n in (1, 2)]
-        self.alignment = Alignment(d, name="alignment") if config.aligned_words else None
         self.encoder = BiLSTM(d, rate, name="encoder")
         self.ruminations = [
             Rumination(self, d, rate, config.local_summary, name=f"rumination{hop}")
             for hop in range(1, self.hops)
         ]
         self.attention = self.attention_layer(name="attention")
-        self.modelling = Modelling(d, config, name="modelling")
-        self.pointer = Output(d, config, name="output")
+        self.modelling = Modelling(d, rate, config.self_attention, name="modelling")
+        self.pointer = Output(d, rate, name="output")
         self.build(None)
 
     def call(
@@ -81,7 +80,7 @@ class RuminatingReader(keras.Model, Switches):
         for highway in self.highways:
             words = highway(words, training=training)
 
-        context, query, in_context, in_query = self._encode(words, meaning, inputs, training)
+        context, query, in_context, in_query = self._encode(words, inputs, training)
 
         named: dict[str, Tensor] = {}
         encodings = [context, query]
@@ -96,34 +95,23 @@ class RuminatingReader(keras.Model, Switches):
         outputs = {"start_logits": start, "end_logits": end, "similarity": similarity}
         return outputs | named if internals else outputs
 
-    def _encode(
-        self, words: Tensor, meaning: Tensor, inputs: Tensors, training: bool
-    ) -> tuple[Tensor, ...]:
+    def _encode(self, words: Tensor, inputs: Tensors, training: bool) -> tuple[Tensor, ...]:
         """C [B, C, 2d], Q [B, Q, 2d], and their masks."""
 
         def per_question(passages: Tensor) -> Tensor:
             return ops.take(passages, inputs["passage"], 0) if "passage" in inputs else passages
 
-        def encode(tokens: Tensor, *hints: Tensor) -> Tensor:
-            read = ops.concatenate([ops.take(words, tokens, axis=0), *hints], -1)
+        def encode(tokens: Tensor, *features: Tensor) -> Tensor:
+            read = ops.concatenate([ops.take(words, tokens, axis=0), *features], -1)
             return self.encoder(read, tokens > 0, training=training)
 
-        sides = context, query = per_question(inputs["context"]), inputs["question"]
-        hints = []  # pairs: one for the context and one for the query
+        context, query = per_question(inputs["context"]), inputs["question"]
         if self.config.match_features:
-            keys = [ops.take(inputs["word_keys"], side, axis=0) for side in sides]
-            keys = [
-                ops.concatenate([s[:, :, None], k], -1) for s, k in zip(sides, keys, strict=True)
-            ]
-            hints.append(match_features(*keys))
-        if self.alignment:
-            vectors = [ops.take(meaning, side, axis=0) for side in sides]
-            hints.append(self.alignment(*vectors, context > 0, query > 0))
-        if hints:
-            encoded = list(map(encode, sides, *hints))
+            of_context, of_query = match_features(context, query, inputs["word_keys"])
+            encodings = encode(context, of_context), encode(query, of_query)
         else:  # A passage is then the same to all its questions, so is encoded once.
-            encoded = [per_question(encode(inputs["context"])), encode(query)]
-        return *encoded, context > 0, query > 0
+            encodings = per_question(encode(inputs["context"])), encode(query)
+        return *encodings, context > 0, query > 0
 
     def loss_terms(self, batch: Tensors, outputs: Tensors) -> dict[str, Tensor]:
         """The "loss" and its unweighted parts, for a batch with labels."""

@@ -51,7 +51,7 @@ def _changes(
 ) -> list[str]:
     found = []
     for key in sorted({*ours, *theirs}.difference(ignored)):
-        here, there = ours.get(key), theirs.get(key)
+        here, there = ours.get(key, False), theirs.get(key, False)  # What a run lacks was off.
         if isinstance(here, dict) and isinstance(there, dict):
             found += _changes(f"{prefix}{key}.", here, there)
         elif here != there:

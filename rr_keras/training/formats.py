@@ -9,12 +9,9 @@ VERSION = 2
 _NEW_FOR_ALL = {"weight_decay": 0}
 _NEW_FOR_READERS = {
     "match_features": False,
-    "aligned_words": False,
     "trained_words": 0,
     "local_summary": False,
-    "normalized_states": False,
     "self_attention": False,
-    "end_reads_start": False,
     "score_on": "dev",
 }
 

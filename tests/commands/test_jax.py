@@ -14,9 +14,10 @@ try:
 except SystemExit as stop:
     assert not stop.code
 import keras, rr_keras
-from tests.reader.tiny import ragged_batch, tiny_model
+from tests.reader.tiny import EXTENDED, ragged_batch, tiny_model
 from rr_keras.reader.path_check import logits_and_gradients
-found = {k: v.tolist() for k, v in logits_and_gradients(tiny_model(), ragged_batch()).items()}
+found = logits_and_gradients(tiny_model(config=EXTENDED), ragged_batch())
+found = {name: values.tolist() for name, values in found.items()}
 found["answer"] = rr_keras.load("squad/small/no_crl/seed0").answer("When?", "In 1832.").probability
 pathlib.Path("found.json").write_text(json.dumps(found))
 """
@@ -24,7 +25,7 @@ pathlib.Path("found.json").write_text(json.dumps(found))
 
 def test_jax_trains_without_tensorflow_and_gives_the_same_logits(tmp_path):
     from rr_keras.reader.path_check import logits_and_gradients
-    from tests.reader.tiny import ragged_batch, tiny_model
+    from tests.reader.tiny import EXTENDED, ragged_batch, tiny_model
 
     flags = [*support.tiny_flags(".", warmup_steps=0, learning_rate=0.02), "--variant=no_crl"]
     flags.append(f"--dev_file={support.CASES}/flat.jsonl")
@@ -35,7 +36,7 @@ def test_jax_trains_without_tensorflow_and_gives_the_same_logits(tmp_path):
     assert log[-1]["likelihood"] < log[0]["likelihood"] - 0.3
 
     on_jax = json.loads((tmp_path / "found.json").read_text())
-    here = logits_and_gradients(tiny_model(), ragged_batch())
+    here = logits_and_gradients(tiny_model(config=EXTENDED), ragged_batch())
     here["answer"] = rr_keras.load(folder).answer("When?", "In 1832.").probability
     for name, values in here.items():
         np.testing.assert_allclose(on_jax[name], values, atol=2e-5, err_msg=name)

@@ -6,6 +6,7 @@ import signal
 import numpy as np
 import pytest
 
+from experiments import finished_run
 from rr_keras import data_folder
 from rr_keras.reader import storage
 from rr_keras.training.run_folder import RunFolder
@@ -59,6 +60,17 @@ def test_a_finished_run_is_not_redone_and_other_settings_or_data_are_refused(tin
     assert "other settings:\n  dev: " in other_data.stderr
     assert re.search(r"dev: \S+awkward.json .* there, \S+flat.jsonl .* now", other_data.stderr)
     assert contents(tmp_path / RUN) == contents(tiny_run)
+
+
+def test_a_trial_is_scored_on_held_out_questions_and_never_reads_dev(tmp_path):
+    trial = flags(tmp_path, score_on="held_out", held_out_share=0.3)
+    run = command("run", *trial, f"--dev_file={CASES}/refuse/truncated.json")
+    assert "Results on held-out training questions of awkward.json, preset" in run.stdout
+    folder, scored = RunFolder(tmp_path / RUN), finished_run.read(tmp_path / RUN)
+    assert 0 < len(scored.questions) < 15
+    best = max(line.get("held_out_f1", 0) for line in folder.metrics())
+    assert scored.f1 == pytest.approx(folder.result()["f1"]) == pytest.approx(best, abs=1e-3)
+    assert "nothing is held out" in refusal("run", *trial, "--set=held_out_share=0", "--seeds=1")
 
 
 def test_two_processes_cannot_share_a_folder(tmp_path):

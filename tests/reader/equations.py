@@ -1,6 +1,7 @@
 """The paper's equations in NumPy: one question at a time, no padding, no shortcuts.
 
 Each row of Table 3 is written from Appendix A.1 by its name, without reading the switches.
+Our additions to the model are named likewise.
 """
 
 import numpy as np
@@ -19,8 +20,9 @@ def cosine(a, b):
 
 
 class Equations:
-    def __init__(self, name, weights):
+    def __init__(self, name, weights, additions=()):
         self.name, self.weights, self.used, self.seen = name, weights, set(), {}
+        self.additions = additions
 
     def w(self, name):
         self.used.add(name)
@@ -38,6 +40,21 @@ class Equations:
             t = sigmoid(x @ self.w(f"{layer}/gate_kernel") + self.w(f"{layer}/gate_bias"))
             x = t * h + (1 - t) * x
         return x
+
+    def matches(self, batch, word, other, passage):
+        if "match_features" not in self.additions:
+            return []
+        lower, stem = batch["word_keys"].T
+        found = [word in other, lower[word] in lower[other], stem[word] in stem[other]]
+        rarity = 1 / max(1, list(stem[passage]).count(stem[word]))
+        return 2 * np.array([*found, rarity, found[2] * rarity])
+
+    def self_attend(self, states):
+        if "self_attention" not in self.additions:
+            return states
+        a, k = (self.w(f"modelling/self_attention/{n}_kernel") for n in ("asking", "key"))
+        means = np.array([softmax(states @ k @ (state @ a)) @ states for state in states])
+        return np.hstack([states, means, states * means])
 
     def lstm(self, prefix, inputs):
         w, u, b = (
@@ -69,7 +86,7 @@ class Equations:
         prefix, name = f"rumination{hop}/{side}", self.name
         if name == f"no_{layer}":
             return encoding
-        tiled = np.tile(s, (len(encoding), 1))
+        tiled = np.broadcast_to(s, encoding.shape)
         total = np.tile(self.w(f"{prefix}/bias"), (len(encoding), 1))
         if name != f"{layer}_no_summary":  # 30-35
             if name == "qrl_lstm" if side == "query" else name != "crl_no_lstm":
@@ -83,9 +100,13 @@ class Equations:
         return (1 - f) * z if name == f"{layer}_no_{side}" else f * encoding + (1 - f) * z
 
     def outputs(self, batch, row):
+        c, q = ([word for word in batch[side][row] if word] for side in ("context", "question"))
         context, query = first_context, first_query = [
-            self.bilstm("encoder", [self.embed(batch, word) for word in batch[side][row] if word])
-            for side in ("context", "question")
+            self.bilstm(
+                "encoder",
+                [np.hstack([self.embed(batch, w), self.matches(batch, w, other, c)]) for w in own],
+            )
+            for own, other in ((c, q), (q, c))
         ]
         hops = 1 if self.name.startswith("bidaf") else 3 if self.name == "three_hops" else 2
         for hop in range(1, hops):
@@ -94,9 +115,12 @@ class Equations:
             d = states.shape[1] // 2
             s = np.hstack([states[-1, :d], states[0, d:]])
             query = self.ruminate(hop, "query", s, query)
+            s = states if "local_summary" in self.additions else s
             context = self.ruminate(hop, "context", s, context)
         g = self.flow("attention", hops, context, query)
-        m_start = self.bilstm("modelling/upper", self.bilstm("modelling/lower", g))
+        m_start = self.bilstm(
+            "modelling/upper", self.self_attend(self.bilstm("modelling/lower", g))
+        )
         m_end = self.bilstm("output/end_lstm", m_start)
         start = np.hstack([g, m_start]) @ self.w("output/start_kernel")[:, 0]  # 9
         end = np.hstack([g, m_end]) @ self.w("output/end_kernel")[:, 0]  # 10

@@ -36,7 +36,6 @@ def test_each_optimiser_memorises_eight_examples(eight_examples, preset):
     model, initial, batch, gradients = eight_examples
     model.set_weights(initial)
     optimizer = make_optimizer(PRESETS[preset], model.trainable_weights)
-    optimizer.build(model.trainable_weights)
     update = backend.compiled(optimizer.apply, [], xla=False)
     for _ in range(300):
         outputs, found = gradients()

@@ -18,13 +18,20 @@ from rr_keras.reader.vocabulary import Vocabulary
 from rr_keras.training import weights
 from tests import support
 from tests.reader.equations import Equations
-from tests.reader.tiny import CONFIG, WORD_SIZE, ragged_batch, tiny_model
+from tests.reader.tiny import ADDITIONS, CONFIG, EXTENDED, WORD_SIZE, ragged_batch, tiny_model
 
 
-@pytest.mark.parametrize("name", ROWS)
-def test_variant_matches_its_equations_and_every_weight_learns(name):
-    model, batch = tiny_model(name), ragged_batch()
-    equations = Equations(name, weights.read(weights.named(model.weights)))
+@pytest.mark.parametrize(
+    ("name", "additions"),
+    [
+        *((name, ()) for name in ROWS),
+        *(("full", (addition,)) for addition in ADDITIONS),
+        *((name, ADDITIONS) for name in ("bidaf", "crl_no_lstm", "crl_no_context")),
+    ],
+)
+def test_variant_matches_its_equations_and_every_weight_learns(name, additions):
+    model, batch = tiny_model(name, CONFIG.changed(dict.fromkeys(additions, True))), ragged_batch()
+    equations = Equations(name, weights.read(weights.named(model.weights)), additions)
     with tf.GradientTape() as tape:
         outputs = model(batch, internals=True)
         terms = model.loss_terms(batch, outputs)
@@ -50,8 +57,9 @@ def test_only_bidaf_and_its_control_lack_the_span_limit():
     assert sum(row.in_all for row in ROWS.values()) == 13
 
 
-def test_logits_do_not_depend_on_batch_mates_order_padding_or_shared_passages():
-    model, batch = tiny_model(), ragged_batch()
+@pytest.mark.parametrize("config", [CONFIG, EXTENDED])
+def test_logits_do_not_depend_on_batch_mates_order_padding_or_shared_passages(config):
+    model, batch = tiny_model(config=config), ragged_batch()
     together = model(batch)["end_logits"].numpy()
     assert (together[batch["context"] == 0] < -1e8).all()
 

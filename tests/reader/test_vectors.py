@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rr_keras import UserError
+from rr_keras.reader.layers.embedding import WordEmbedding
 from rr_keras.reader.tokenization import tokenize
 from rr_keras.reader.vectors import load_vectors
 from rr_keras.reader.vocabulary import Vocabulary
@@ -72,3 +73,21 @@ def test_every_pretrained_word_is_known_whatever_training_saw(tmp_path):
     assert features.word_vectors.tolist() == [[1, 2], [3, 4], [5, 6], [0, 0]]
     assert features.word_rows.tolist() == [-1, -1, -1, 0]
     assert features.characters[2].tolist() == [1, 2, 3, 3] + [0] * 12
+
+
+def test_only_the_commonest_words_train_and_they_start_from_their_vectors(tmp_path):
+    vectors = loaded(tmp_path, b"mill 1 2\nweir 3 4\n")
+    texts = tokenize(["Mill mill mill mill leat leat leat weir weir"])
+    vocabulary = Vocabulary.fit(texts, vectors, learnt_size=9, trained_words=2)
+    assert vocabulary.features(["MILL", "leat", "weir", "ford"]).word_rows.tolist() == [1, 2, -1, 0]
+    embedding = WordEmbedding(len(vocabulary.words))
+    embedding.build((None, 2))
+    unknown, _, leat = embedding.table.numpy().tolist()
+    embedding.start_from(*vocabulary.pretrained(vocabulary.words))
+    assert embedding.table.numpy().tolist() == [unknown, [1, 2], leat]
+
+
+def test_keys_join_words_by_case_and_by_stem():
+    words = ["", "Invented", "invented", "inventor", "invest"]
+    keys = Vocabulary.fit(tokenize(["a"]), None, 2).features(words).word_keys
+    assert keys.T.tolist() == [[0, 1, 1, 2, 3], [0, 1, 1, 1, 2]]

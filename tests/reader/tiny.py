@@ -8,6 +8,8 @@ from rr_keras.reader.config import ReaderConfig
 from rr_keras.reader.pipeline import padded
 
 CONFIG = ReaderConfig(hidden_size=3, char_size=2, char_filters=4, l2_weight=0.01)
+ADDITIONS = ("match_features", "local_summary", "self_attention")
+EXTENDED = CONFIG.changed(dict.fromkeys(ADDITIONS, True))
 WORDS, WORD_SIZE = 12, 5
 
 
@@ -29,7 +31,7 @@ def ragged_batch(context_lengths=(7, 3, 1, 5), question_lengths=(2, 4, 3, 1)):
         "word_keys": np.int32([[(w + 1) // 2, (w + 3) // 4] for w in range(WORDS)]),
         "word_rows": np.resize(np.int32([-1, -1, 0, 2, -1, 1]), WORDS),
         "word_vectors": random.normal(size=(WORDS, WORD_SIZE)).astype("float32"),
-        "context": padded([1 + random.permutation(WORDS - 1)[:n] for n in context_lengths]),
+        "context": padded([random.integers(1, WORDS, n) for n in context_lengths]),
         "question": padded([1 + random.permutation(WORDS - 1)[:n] for n in question_lengths]),
         "start": np.int32([n // 2 for n in context_lengths]),
         "end": np.int32(context_lengths) - 1,
