@@ -32,6 +32,28 @@ SMALL = PAPER.changed(
         "warmup_steps": 100,
     }
 )
+TUNED = SMALL.changed(
+    {
+        "hidden_size": 96,
+        "char_filters": 64,
+        "dropout": 0.2,
+        "match_features": True,
+        "trained_words": 1000,
+        "local_summary": True,
+        "self_attention": True,
+        "l2_weight": 0,
+        "similarity_weight": 0,
+        "max_train_tokens": 288,
+        "bucket_step": 16,
+        "steps": 9900,
+        "batch_size": 60,
+        "optimizer": "muon",
+        "learning_rate": 0.006,
+        "weight_decay": 0.1,
+        "validate_every": 550,
+        "log_every": 50,
+    }
+)
 DEMO = SMALL.changed(
     {
         "synthetic": True,
@@ -43,4 +65,4 @@ DEMO = SMALL.changed(
         "log_every": 50,
     }
 )
-PRESETS = {"paper": PAPER, "small": SMALL, "demo": DEMO}
+PRESETS = {"paper": PAPER, "small": SMALL, "tuned": TUNED, "demo": DEMO}

@@ -56,7 +56,7 @@ def trials_markdown(folder: Path | str) -> str:
     parts = [path.relative_to(folder).parts for path in paths]
     shared = set.intersection(*(set(each[1:]) for each in parts))  # such as squad and seed0
     names = ["/".join([each[0], *(p for p in each[1:] if p not in shared)]) for each in parts]
-    return trials.render(list(zip(names, found, strict=True)), layout.measures)
+    return trials.render(list(zip(names, found, strict=True)), layout)
 
 
 def _tables(folders: Sequence[Path]) -> list[Table]:

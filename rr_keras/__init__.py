@@ -6,7 +6,7 @@ from typing import Any
 
 from rr_keras.errors import UserError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # TensorFlow reads this as it loads, and would leave its faster kernels off on most AMD processors.
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")

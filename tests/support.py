@@ -12,6 +12,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 FORMAT1 = ROOT / "tests" / "format1"
+FORMAT2 = ROOT / "tests" / "format2"
 # One tiny model and one batch shape, so that every command's test reuses the compiled step.
 TINY = {"hidden_size": 4, "char_filters": 4, "batch_size": 5, "steps": 20, "log_every": 5}
 TINY |= {"validate_every": 10, "max_train_tokens": 24, "bucket_step": 24, "shards": 1}

@@ -14,14 +14,18 @@ TABLES = dict(re.findall(r"<!-- (\w+) -->(.*?)<!-- end -->", PAGE, re.DOTALL))
 
 
 def test_every_study_has_a_table():
-    assert set(TABLES) == {folder.name for folder in RESULTS.iterdir()}
+    assert set(TABLES) == {"trials", *(folder.name for folder in RESULTS.iterdir())}
 
 
-@pytest.mark.parametrize("preset", TABLES)
-def test_a_table_is_what_the_command_prints_for_the_rows_that_ran(preset):
-    _, budget, table, _ = study.markdown(RESULTS / preset).split("\n\n")
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table_is_what_the_command_prints_for_the_rows_that_ran(name):
+    trials = name == "trials"
+    text = (
+        study.trials_markdown(RESULTS.parent / name) if trials else study.markdown(RESULTS / name)
+    )
+    _, budget, table, _ = text.split("\n\n")
     rows = [row for row in table.splitlines() if "not run" not in row]
-    assert TABLES[preset].split() == " ".join([budget, *rows]).split()
+    assert TABLES[name].split() == " ".join([budget, *rows]).split()
 
 
 def test_the_readme_quotes_committed_runs():

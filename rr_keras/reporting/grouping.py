@@ -33,8 +33,8 @@ def differences(group: Sequence[Run], other: Sequence[Run]) -> list[str]:
 
 def departures(run: Run, other: Run) -> list[str]:
     """As `differences`, between two runs whose variant and seed may differ too."""
-    names = [{"variant": one.variant, "seed": one.seed} for one in (run, other)]
-    return _changes("", *names) + _differences(run, [other])
+    ours, theirs = [{"variant": one.variant, "seed": one.seed} for one in (run, other)]
+    return _changes("", ours, theirs) + _differences(run, [other])
 
 
 def _differences(run: Run, group: Sequence[Run]) -> list[str]:

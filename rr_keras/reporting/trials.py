@@ -1,19 +1,21 @@
 """A table of runs whose settings differ, each beside the earlier one that is most like it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from rr_keras.reporting import as_markdown, grouping, wording
 from rr_keras.reporting.runs import Run
+from rr_keras.reporting.table import Layout
 
 
-def render(trials: Sequence[tuple[str, Run]], measures: Mapping[str, str]) -> str:
-    """Named runs, in order. `measures` gives each result's heading, the main one first."""
-    main = next(iter(measures))
+def render(trials: Sequence[tuple[str, Run]], layout: Layout) -> str:
+    """`trials` are named runs, in order."""
+    measures, main = layout.measures, layout.main_measure
     rows = [["Trial", "Beside", "Difference", *measures.values(), f"Δ {measures[main]}"]]
     for index, (name, run) in enumerate(trials):
         beside = change = gain = ""
-        # A score on other questions is no yardstick. Of equally like trials, the latest counts.
-        if earlier := [t for t in reversed(trials[:index]) if _scored_on(t[1]) == _scored_on(run)]:
+        # A score on other questions is no yardstick. Of equally like trials, the best counts.
+        if earlier := [t for t in trials[:index] if _scored_on(t[1]) == _scored_on(run)]:
+            earlier.sort(key=lambda t: t[1].result[main], reverse=not layout.lower_is_better)
             beside, other = min(earlier, key=lambda trial: len(grouping.departures(run, trial[1])))
             change = "; ".join(grouping.departures(run, other))
             gain = f"{run.result[main] - other.result[main]:+z.2f}"

@@ -16,7 +16,7 @@ from rr_keras.reader.corpus import Corpus
 from rr_keras.reader.questions import Question
 from rr_keras.reader.tokenization import is_blank
 from tests.reader.tiny import randomized
-from tests.support import CASES, FORMAT1, same_answer
+from tests.support import CASES, FORMAT1, FORMAT2, same_answer
 
 PLAIN = CASES / "vectors" / "plain.txt"
 ASKED = ("When did the mill close?", "The mill closed in 1921, and the mill was sold.")
@@ -48,6 +48,11 @@ def test_format_1_opens_and_answers_as_when_it_was_written(reader):
         from_run = rr_keras.load(FORMAT1 / "run", vectors=PLAIN)
     for loaded in (reader, from_run):
         assert loaded.answer(*ASKED).to_json() == same_answer(expected)
+
+
+def test_format_2_opens_and_answers_as_when_it_was_written():
+    expected = json.loads((FORMAT2 / "answer.json").read_text())
+    assert rr_keras.load(FORMAT2 / "reader.rrk").answer(*ASKED).to_json() == same_answer(expected)
 
 
 @settings(max_examples=50)

@@ -14,14 +14,16 @@ def test_each_trial_stands_beside_the_likest_earlier_one_on_the_same_questions(t
     trial("2", 63, rate=1, wide=True)
     trial("3", 61, rate=2, wide=True)
     trial("4|", 59, "bidaf", rate=1)
-    trial("5", 90, dev="b", rate=1)
+    trial("5", 62, rate=3, wide=True)
+    trial("6", 90, dev="b", rate=1)
     _, _, grid, _ = study.trials_markdown(tmp_path).split("\n\n")
     assert [" ".join(line.split()) for line in grid.splitlines()[2:]] == [
         "| 1/full | | | 60.00 | 50.00 | |",
         "| 2/full | 1/full | wide is true, not false | 63.00 | 53.00 | +3.00 |",
         "| 3/full | 2/full | rate is 2, not 1 | 61.00 | 51.00 | -2.00 |",
         r"| 4\|/bidaf | 1/full | variant is bidaf, not full | 59.00 | 49.00 | -1.00 |",
-        "| 5/full | | | 90.00 | 80.00 | |",
+        "| 5/full | 2/full | rate is 3, not 1 | 62.00 | 52.00 | -1.00 |",
+        "| 6/full | | | 90.00 | 80.00 | |",
     ]
 
 
