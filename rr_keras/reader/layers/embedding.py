@@ -56,7 +56,7 @@ class WordEmbedding(keras.Layer):
 
     def start_from(self, pretrained: Tensor, found: Tensor) -> None:
         """Starts the learnt words that are `found` [words] at their vectors [words, e]."""
-        self.table.assign(ops.where(found[:, None], pretrained, self.table))
+        self.table.assign(ops.where(found[:, None], pretrained, self.table.value))
 
 
 class Highway(keras.Layer):
