@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,12 @@ def differences(group: Sequence[Run], other: Sequence[Run]) -> list[str]:
 def departures(run: Run, other: Run) -> list[str]:
     """As `differences`, between two runs whose variant and seed may differ too."""
     ours, theirs = [{"variant": one.variant, "seed": one.seed} for one in (run, other)]
+    # A setting that was added after one of them ran was off in it.
+    off = dict.fromkeys([*run.config["settings"], *other.config["settings"]], False)
+    run, other = (
+        replace(one, config={**one.config, "settings": {**off, **one.config["settings"]}})
+        for one in (run, other)
+    )
     return _changes("", ours, theirs) + _differences(run, [other])
 
 
@@ -51,7 +58,7 @@ def _changes(
 ) -> list[str]:
     found = []
     for key in sorted({*ours, *theirs}.difference(ignored)):
-        here, there = ours.get(key, False), theirs.get(key, False)  # What a run lacks was off.
+        here, there = ours.get(key), theirs.get(key)
         if isinstance(here, dict) and isinstance(there, dict):
             found += _changes(f"{prefix}{key}.", here, there)
         elif here != there:

@@ -35,6 +35,10 @@ class Run:
     def seed(self) -> int:
         return self.config["seed"]
 
+    @property
+    def synthetic(self) -> bool:
+        return bool(self.config["data"].get("synthetic"))
+
 
 def finished_folders(study: Path) -> list[Path]:
     """Every <variant>/seed<N> that has a result. Finding none is an error."""

@@ -60,7 +60,7 @@ class Table:
 
     @property
     def synthetic(self) -> bool:
-        return bool(self.runs[0].config["data"].get("synthetic"))
+        return self.runs[0].synthetic
 
     @property
     def comparisons(self) -> int:

@@ -14,7 +14,7 @@ def title(table: Table) -> str:
 
 def dataset(runs: Sequence[Run]) -> str:
     name = _listed(run.result.get("dataset") for run in runs) or runs[0].config["task"]
-    if not runs[0].config["data"].get("synthetic"):
+    if not runs[0].synthetic:
         return name
     return "synthetic data" if name == "synthetic" else f"synthetic data ({name})"
 
