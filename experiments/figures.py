@@ -15,14 +15,14 @@ from rr_keras import data_folder, files
 from rr_keras.backend import environment
 from rr_keras.errors import UserError
 from rr_keras.loading import load_reader
-from rr_keras.reader import analysis, analysis_tables
+from rr_keras.reader import analysis, analysis_tables, storage
 from rr_keras.reader.questions import Question, check_texts
 from rr_keras.training.run_folder import RunFolder
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MODEL = flags.DEFINE_string("model", None, "A run folder or exported reader.", required=True)
+MODEL = flags.DEFINE_string("model", None, "A run folder, an export or pretrained.", required=True)
 BASELINE = flags.DEFINE_string("baseline", None, "A run to compare it with.")
 OUT = flags.DEFINE_string("out", "figures", "The folder for the figures.")
 FORMAT = flags.DEFINE_enum("format", "png", ["png", "pdf", "svg"], "Their file format.")
@@ -48,7 +48,7 @@ def main(_: list[str]) -> None:
     if QUESTION.present:
         check_texts(QUESTION.value, CONTEXT.value, "Cannot draw")
     environment.configure(data_folder.locate(DATA_DIR.value))
-    paths = [Path(flag.value).expanduser() for flag in (MODEL, BASELINE) if flag.value is not None]
+    paths = [storage.locate(flag.value) for flag in (MODEL, BASELINE) if flag.value is not None]
     if paths[0].is_file():
         if BASELINE.present or not QUESTION.present:
             raise UserError(

@@ -1,6 +1,6 @@
 """Answers questions with a trained reader, or scores text with a language model.
 
-python -m experiments.predict --model RUN --context "..." --question "..."
+python -m experiments.predict --model pretrained --context "..." --question "..."
 python -m experiments.predict --model RUN --input questions.json --output predictions.json
 python -m experiments.predict --model PTB_RUN --text "the company said"
 """
@@ -22,7 +22,7 @@ from rr_keras.reader.corpus import Corpus
 from rr_keras.reader.questions import Question, check_texts, check_top
 
 MODEL = flags.DEFINE_string(
-    "model", None, "A run folder or exported reader; several, with commas.", required=True
+    "model", None, "A run folder, an export or pretrained; several, with commas.", required=True
 )
 QUESTION = flags.DEFINE_string("question", None, "One question.")
 CONTEXT = flags.DEFINE_string("context", None, "Its passage.")

@@ -33,7 +33,7 @@ INPUTS = [
     flags.DEFINE_string("dev_file", None, "Your own dev data."),
     flags.DEFINE_string("test_file", None, "Your own test text (ptb only)."),
     flags.DEFINE_string("vectors", None, "glove.6B.100d (default), .50d etc., a file, or none."),
-    flags.DEFINE_string("init_from", None, "A run or exported reader whose weights to start from."),
+    flags.DEFINE_string("init_from", None, "A run, an export or pretrained, to start from."),
 ]
 
 

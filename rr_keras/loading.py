@@ -23,8 +23,8 @@ def load(
     """Loads a `Reader` or, from a run of `--task ptb`, a language model.
 
     Args:
-        model: A run folder or an exported reader. Several, in a list or with commas, make an
-            ensemble.
+        model: A run folder, an exported reader, or "pretrained". Several, in a list or with
+            commas, make an ensemble.
         vectors: Where the word vectors lie, if not where they were or in the data folder.
         data_dir: The data folder; by default $RR_DATA_DIR, else ~/.cache/rr_keras.
     """
@@ -53,5 +53,5 @@ def model_paths(model: Location | Sequence[Location]) -> list[Path]:
     if isinstance(model, str | Path):
         model = [model] if Path(model).expanduser().exists() else str(model).split(",")
     if not model or "" in model:
-        raise UserError("Name a run folder or an exported reader.")
-    return [Path(path).expanduser() for path in model]
+        raise UserError("Name a run folder, an exported reader, or pretrained.")
+    return [storage.locate(path) for path in model]

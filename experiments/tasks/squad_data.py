@@ -104,7 +104,7 @@ def load_data(
     train = load_split("train", train_file, settings.synthetic, data_dir)
     earlier = None
     if init_from is not None:
-        earlier = storage.read(Path(init_from).expanduser(), vectors, data_dir)
+        earlier = storage.read(storage.locate(init_from), vectors, data_dir)
         sources["init_from"] = str(earlier.path.absolute())
         loaded, vectors = earlier.vocabulary.vectors, earlier.vectors_source
     else:

@@ -20,6 +20,7 @@ from rr_keras.reader.vocabulary import Vocabulary
 from rr_keras.training import checkpoints, formats, run_folder
 
 log = logging.getLogger(__name__)
+PRETRAINED = Path(__file__).with_name("pretrained.rrk")
 VOCABULARY_FILE = "vocabulary.json"
 _VECTORS_FILE = "vectors.npz"
 
@@ -36,6 +37,13 @@ class StoredReader:
         return hashlib.sha256(
             b"".join(array.tobytes() for array in self.weights.values())
         ).hexdigest()
+
+
+def locate(model: str | Path) -> Path:
+    """The name "pretrained" means the packaged reader, unless a user's own model has it."""
+    path = Path(model).expanduser()
+    is_own = path.is_file() or run_folder.RunFolder(path).config_file.exists()
+    return PRETRAINED if model == "pretrained" and not is_own else path
 
 
 def read(path: Path, vectors: str | None, data_dir: Path) -> StoredReader:
