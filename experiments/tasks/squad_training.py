@@ -50,9 +50,9 @@ class SquadTask(TrainedTask):
         self.model = variant(settings, self.vocabulary.word_size, len(self.vocabulary.words))
         self.specs = self.model.input_specs(labelled=True)
         if data.earlier:
-            weights.assign(
-                weights.named(self.model.weights), data.earlier.weights, data.earlier.path
-            )
+            made_by = "--preset {preset} --variant {variant}".format_map(data.earlier.config)
+            source = f"{data.earlier.path} (from {made_by})"
+            weights.assign(weights.named(self.model.weights), data.earlier.weights, source)
         else:
             self.model.word_embedding.start_from(*self.vocabulary.pretrained(self.vocabulary.words))
 

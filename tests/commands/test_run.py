@@ -109,6 +109,11 @@ def test_training_can_start_from_an_earlier_run_or_its_export_alone(tiny_run, tm
         np.testing.assert_allclose(later[name], values, atol=1e-6)
 
 
+def test_an_earlier_run_of_another_size_is_refused_with_its_preset(tiny_run, tmp_path):
+    done = command("run", *flags(tmp_path, hidden_size=6), f"--init_from={tiny_run}", status=1)
+    assert f"(from --preset small --variant {tiny_run.parent.name}) do not fit" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("flag", "message"),
     [
