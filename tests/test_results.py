@@ -3,6 +3,7 @@
 import json
 import re
 
+import nbformat
 import pytest
 
 from experiments import study
@@ -36,3 +37,25 @@ def test_the_readme_quotes_committed_runs():
         result = json.loads((RESULTS / preset / variant / "seed0" / "result.json").read_text())
         assert steps == f"{result['budget']['steps']:,}"
         assert scores == f"{result['f1']:.1f} / {result['exact_match']:.1f}"
+
+
+def saved_outputs(name):
+    """By the cell's last line."""
+    notebook = nbformat.read(support.ROOT / "notebooks" / f"{name}.ipynb", as_version=4)
+    assert "widgets" not in notebook.metadata
+    cells = [cell for cell in notebook.cells if cell.get("outputs")]
+    return {cell.source.splitlines()[-1]: cell.outputs for cell in cells}
+
+
+def test_the_notebook_shows_the_committed_table():
+    (output,) = saved_outputs("ablations_and_errors")["Markdown(study.markdown(study_folder))"]
+    assert output.data["text/markdown"] == study.markdown(RESULTS / "small")
+
+
+@pytest.mark.parametrize("name", ["ablations_and_errors", "attention_and_gates"])
+def test_a_notebook_saves_figures_but_no_logs_or_dev_questions(name):
+    saved = saved_outputs(name)
+    assert not any("examples(" in line or "Explorer(" in line for line in saved)
+    outputs = [output for cell in saved.values() for output in cell]
+    assert all("data" in output for output in outputs)
+    assert sum("image/png" in output.data for output in outputs) >= 2
