@@ -26,6 +26,9 @@ def test_it_answers_questions_in_common_words(monkeypatch):
     questions = ["When was the school built?", "Who built it?", "How many students does it have?"]
     answers = rr_keras.load("pretrained").answer_many((q, context) for q in questions)
     assert [answer.text.removeprefix("the ") for answer in answers] == ["1921", "church", "400"]
+    # As when it was exported: other figures mean that the code no longer fits the weights.
+    probabilities = [answer.probability for answer in answers]
+    assert probabilities == pytest.approx([0.9507, 0.6912, 0.7267], abs=1e-3)
 
 
 def test_it_refuses_other_vectors():
