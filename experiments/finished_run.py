@@ -38,7 +38,7 @@ def read_many(
             raise UserError(f"{paths[0]} and {path} were scored on different dev questions.")
     questions = dev_questions(paths[0], dev_file, data_dir)
     return [
-        ScoredRun(name, questions, _predictions(path, questions), config["data"]["synthetic"])
+        ScoredRun(name, questions, _predictions(path, questions), runs.is_synthetic(config))
         for name, path, config in zip(legend.run_names(paths), paths, configs, strict=True)
     ]
 

@@ -52,6 +52,10 @@ def test_the_notebook_shows_the_committed_table():
     assert output.data["text/markdown"] == study.markdown(RESULTS / "small")
 
 
+def test_the_notebook_that_trains_saves_no_outputs():
+    assert not saved_outputs("own_variant")
+
+
 @pytest.mark.parametrize("name", ["ablations_and_errors", "attention_and_gates"])
 def test_a_notebook_saves_figures_but_no_logs_or_dev_questions(name):
     saved = saved_outputs(name)

@@ -42,8 +42,9 @@ class StoredReader:
 def locate(model: str | Path) -> Path:
     """The name "pretrained" means the packaged reader, unless a user's own model has it."""
     path = Path(model).expanduser()
-    is_own = path.is_file() or run_folder.RunFolder(path).config_file.exists()
-    return PRETRAINED if model == "pretrained" and not is_own else path
+    if model != "pretrained" or path.is_file() or run_folder.RunFolder(path).config_file.exists():
+        return path
+    return PRETRAINED
 
 
 def read(path: Path, vectors: str | None, data_dir: Path) -> StoredReader:

@@ -30,7 +30,7 @@ def learning_curves(*paths: str | Path, against: Literal["step", "seconds"] = "s
         raise unknown("axis", against, _CLOCKS)
     folders = [Path(path).expanduser() for path in paths]
     labels = [
-        name + " (synthetic data)" * bool(runs.read_config(folder)["data"].get("synthetic"))
+        name + " (synthetic data)" * runs.is_synthetic(runs.read_config(folder))
         for name, folder in zip(legend.run_names(folders), folders, strict=True)
     ]
     logs = [_read_log(RunFolder(folder)) for folder in folders]

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,17 +35,12 @@ def departures(run: Run, other: Run) -> list[str]:
     """As `differences`, between two runs whose variant and seed may differ too."""
     ours, theirs = [{"variant": one.variant, "seed": one.seed} for one in (run, other)]
     # A setting that was added after one of them ran was off in it.
-    off = dict.fromkeys([*run.config["settings"], *other.config["settings"]], False)
-    run, other = (
-        replace(one, config={**one.config, "settings": {**off, **one.config["settings"]}})
-        for one in (run, other)
-    )
-    return _changes("", ours, theirs) + _differences(run, [other])
+    return _changes("", ours, theirs) + _differences(run, [other], unset=False)
 
 
-def _differences(run: Run, group: Sequence[Run]) -> list[str]:
+def _differences(run: Run, group: Sequence[Run], unset: object = None) -> list[str]:
     ours, theirs = run.config, group[0].config
-    found = _changes("", ours["settings"], theirs["settings"], _HARMLESS_SETTINGS)
+    found = _changes("", ours["settings"], theirs["settings"], _HARMLESS_SETTINGS, unset)
     found += _changes("data.", ours["data"], theirs["data"])
     if namesake := next((other for other in group if other.variant == run.variant), None):
         found += _changes(f"{run.variant}'s ", ours["switches"], namesake.config["switches"])
@@ -54,11 +48,15 @@ def _differences(run: Run, group: Sequence[Run]) -> list[str]:
 
 
 def _changes(
-    prefix: str, ours: Mapping[str, Any], theirs: Mapping[str, Any], ignored: Sequence[str] = ()
+    prefix: str,
+    ours: Mapping[str, Any],
+    theirs: Mapping[str, Any],
+    ignored: Sequence[str] = (),
+    unset: object = None,
 ) -> list[str]:
     found = []
     for key in sorted({*ours, *theirs}.difference(ignored)):
-        here, there = ours.get(key), theirs.get(key)
+        here, there = ours.get(key, unset), theirs.get(key, unset)
         if isinstance(here, dict) and isinstance(there, dict):
             found += _changes(f"{prefix}{key}.", here, there)
         elif here != there:

@@ -37,7 +37,11 @@ class Run:
 
     @property
     def synthetic(self) -> bool:
-        return bool(self.config["data"].get("synthetic"))
+        return is_synthetic(self.config)
+
+
+def is_synthetic(config: Mapping[str, Any]) -> bool:
+    return bool(config["data"].get("synthetic"))
 
 
 def finished_folders(study: Path) -> list[Path]:
