@@ -43,15 +43,18 @@ def _train_and_score(job: Job) -> dict[str, Any]:
     from rr_keras.backend.active import backend
     from rr_keras.training.loop import Trainer
 
-    hardware = describe_hardware()
-    log.info("Running %s with %s on %s.", job.folder.path, backend.NAME, hardware)
+    here = {"hardware": describe_hardware(), "backend": backend.NAME}
+    log.info("Running %s with %s on %s.", job.folder.path, backend.NAME, here["hardware"])
     keras.utils.set_random_seed(job.seed)
     task = job.experiment.implementation().build(job)
     task.begin(job.folder.path)
     training: dict[str, Any] = {}
     if isinstance(task, TrainedTask):
-        progress = Trainer(task, job.settings, job.seed, job.folder, job.tensorboard).train()
+        trainer = Trainer(task, job.settings, job.seed, job.folder, job.tensorboard)
+        trainer.progress.machines.append(here)
+        progress = trainer.train()
         training = {
+            **{key: " and ".join(dict.fromkeys(m[key] for m in progress.machines)) for key in here},
             "parameters": sum(int(keras.ops.size(w)) for w in task.model.trainable_weights),
             "best_step": progress.best_step,
             "shards": progress.shards,
@@ -63,9 +66,8 @@ def _train_and_score(job: Job) -> dict[str, Any]:
         }
     return {
         **task.finish(job.folder.path),
+        **here,
         **training,
-        "hardware": hardware,
-        "backend": backend.NAME,
         "versions": {"rr_keras": rr_keras.__version__, **environment.versions()},
         "commit": _COMMIT,
     }

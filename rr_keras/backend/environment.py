@@ -8,6 +8,8 @@ from pathlib import Path
 
 from rr_keras import files
 
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3  # glibc's malloc.h
+
 
 def core_count() -> int:
     """The cores that this process may use."""
@@ -39,6 +41,8 @@ def configure(data_dir: Path, only_predicts: bool = False) -> None:
     if only_predicts:
         # Each core has a batch of its own. In training this would make XLA's shards take turns.
         defaults["TF_NUM_INTRAOP_THREADS"] = "1"
+    else:
+        _reuse_freed_memory()
     # Compiled code fits one processor and one release, and a cluster may share the data folder.
     machine = files.content_checksum([processor(), _cpu_fact("flags"), versions()])[:16]
     cache = data_dir / "cache" / f"xla-{machine}"
@@ -51,8 +55,19 @@ def configure(data_dir: Path, only_predicts: bool = False) -> None:
 
 def return_freed_memory() -> None:
     """glibc keeps what each thread frees for that thread, unless it is asked."""
+    _ask_glibc("malloc_trim", 0)
+
+
+def _reuse_freed_memory() -> None:
+    """Else glibc gives a step's large buffers back to the system, and the next faults them in."""
+    _ask_glibc("mallopt", _M_MMAP_THRESHOLD, 32 * 2**20)  # the most that it allows
+    _ask_glibc("mallopt", _M_TOP_PAD, 64 * 2**20)  # one whole heap of a thread
+    _ask_glibc("mallopt", _M_TRIM_THRESHOLD, 2**30)
+
+
+def _ask_glibc(function: str, *arguments: int) -> None:
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+        getattr(ctypes.CDLL(None), function)(*arguments)
 
 
 def _writable(folder: Path) -> bool:

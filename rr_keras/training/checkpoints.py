@@ -28,6 +28,7 @@ class Progress:
     best_score: float | None = None  # signed so that higher is better
     stalls: int = 0
     drops: int = 0
+    machines: list[dict[str, str]] = dataclasses.field(default_factory=list)  # one for each start
     unlogged: list[dict[str, float]] = dataclasses.field(default_factory=list)
     log: list[dict[str, Any]] = dataclasses.field(default_factory=list)
 
