@@ -1,8 +1,10 @@
 import json
+import signal
 
 import numpy as np
 
 import rr_keras
+from rr_keras.training.run_folder import RunFolder
 from tests import support
 
 # As on a machine that has no TensorFlow.
@@ -40,3 +42,17 @@ def test_jax_trains_without_tensorflow_and_gives_the_same_logits(tmp_path):
     here["answer"] = rr_keras.load(folder).answer("When?", "In 1832.").probability
     for name, values in here.items():
         np.testing.assert_allclose(on_jax[name], values, atol=2e-5, err_msg=name)
+
+
+def test_a_run_that_moves_to_jax_names_both_back_ends(tmp_path):
+    flags = support.tiny_flags(tmp_path, steps=600, validate_every=600, log_every=20)
+    flags.append("--variant=bidaf_plus")
+    folder = RunFolder(tmp_path / "squad" / "small" / "bidaf_plus" / "seed0")
+    process = support.start("-m", "experiments.run", *flags)
+    support.wait_for(folder.metrics_file.exists, process)
+    process.send_signal(signal.SIGTERM)
+    assert "Saved at step" in process.communicate()[1]
+    moved = support.command("run", *flags, KERAS_BACKEND="jax")
+    assert "Resuming at step" in moved.stderr
+    assert "Back end: tensorflow and jax." in moved.stdout
+    assert " and " not in folder.result()["hardware"]
