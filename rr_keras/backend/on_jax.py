@@ -1,7 +1,6 @@
 """The functions of `on_tensorflow`, on JAX."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import jax
@@ -11,7 +10,6 @@ from rr_keras.backend.types import Tensor
 
 NAME = "jax"
 DYNAMIC_SHAPES = False
-_GPU_UNROLL = 8  # These steps share one round of a loop's slicing, stacking and counting.
 
 
 def gpu_count() -> int:
@@ -39,8 +37,7 @@ def scan(
     reverse: bool,
 ) -> Sequence[Tensor]:
     del outputs
-    options = {"reverse": reverse, "unroll": _GPU_UNROLL if gpu_count() else 1}
-    return jax.lax.scan(lambda s, slices: step(s, *slices), state, sequences, **options)[1]
+    return jax.lax.scan(lambda s, slices: step(s, *slices), state, sequences, reverse=reverse)[1]
 
 
 def gradients(
@@ -84,10 +81,4 @@ def compiled(
 
 def feed(make: Callable[[int], Any], steps: range, specs: Any) -> Iterator[Any]:
     del specs
-    with ThreadPoolExecutor(1) as pool:  # The next batch is made while the device works.
-        started = (pool.submit(lambda step: jax.device_put(make(step)), step) for step in steps)
-        batch = next(started, None)
-        while batch is not None:
-            following = next(started, None)
-            yield batch.result()
-            batch = following
+    return map(make, steps)

@@ -4,7 +4,7 @@ All four gates come from one tanh, by sigmoid(x) = (1 + tanh(x / 2)) / 2. Below,
 those tanh values, so a gate is (1 + i) / 2.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,18 +20,6 @@ SHUT = -1e4
 def halve_gates(weights: Tensor) -> Tensor:
     """Scales Keras's columns [input, forget, candidate, output] for the single tanh."""
     return weights * np.repeat([0.5, 0.5, 1, 0.5], weights.shape[-1] // 4).astype("float32")
-
-
-def in_turn(projected: Sequence[Tensor], kernels: Sequence[Tensor]) -> list[Tensor]:
-    """`recur` forwards on the first of each pair, and backwards on the second."""
-    return [recur(projected[0], kernels[0], False), recur(projected[1], kernels[1], True)]
-
-
-def in_one_loop(projected: Sequence[Tensor], kernels: Sequence[Tensor]) -> list[Tensor]:
-    """The same in half as many steps. On a GPU a step costs its launches, not its arithmetic."""
-    stacked = ops.stack([projected[0], ops.flip(projected[1], 0)]), ops.stack(kernels)
-    outputs = ops.vectorized_map(lambda pair: recur(pair[0], pair[1], False), stacked)
-    return [outputs[0], ops.flip(outputs[1], 0)]
 
 
 def recur(projected: Tensor, recurrent_kernel: Tensor, reverse: bool) -> Tensor:

@@ -21,19 +21,16 @@ from rr_keras.reader.layers.projection import (
     times,
 )
 
-PATHS = ("hoisted", "paired", "cudnn", "stock")
+PATHS = ("hoisted", "cudnn", "stock")
 
 
 def lstm_path() -> str:
     """cuDNN where it can run, else our own loop. $RR_LSTM overrides the choice."""
-    own = "paired" if backend.gpu_count() else "hoisted"
-    path = os.environ.get("RR_LSTM") or ("cudnn" if backend.uses_cudnn() else own)
+    path = os.environ.get("RR_LSTM") or ("cudnn" if backend.uses_cudnn() else "hoisted")
     if path not in PATHS:
         raise unknown("RR_LSTM", path, PATHS)
     if path == "cudnn" and not backend.uses_cudnn():
         raise UserError("RR_LSTM=cudnn needs TensorFlow and a GPU that it can see.")
-    if path == "paired" and backend.NAME != "jax":
-        raise UserError("RR_LSTM=paired needs KERAS_BACKEND=jax.")
     return path
 
 
@@ -65,20 +62,19 @@ class BiLSTM(keras.Layer):
     def call(self, inputs: Features, present: Tensor, training: bool = False) -> Tensor:
         keep = dropout_mask(inputs, self.dropout, self.seeds, training)
         padding = 1 - ops.cast(present, self.compute_dtype)[:, :, None]  # [B, T, 1]
-        if self.path_name in ("cudnn", "stock"):
+        if self.path_name != "hoisted":
             tiled = dropped(dense(inputs), keep) * (1 - padding)
             forward = self.forward_lstm(tiled, mask=present)
             backward = ops.flip(self.backward_lstm(tiled, mask=present), axis=1)
             return ops.concatenate([forward, backward], -1) * (1 - padding)
-        projected, recurrent_kernels = [], []
-        for cell in self.cells:
+        halves = []
+        for cell, reverse in zip(self.cells, (False, True), strict=True):
             kernel, recurrent_kernel, bias = (
                 hoisted_lstm.halve_gates(w) for w in (cell.kernel, cell.recurrent_kernel, cell.bias)
             )
-            projected.append(_pre_activations(*factored(inputs, kernel, keep), bias, padding))
-            recurrent_kernels.append(recurrent_kernel)
-        recur = hoisted_lstm.in_one_loop if self.path_name == "paired" else hoisted_lstm.in_turn
-        return _swap(ops.concatenate(recur(projected, recurrent_kernels), -1))
+            projected = _pre_activations(*factored(inputs, kernel, keep), bias, padding)
+            halves.append(hoisted_lstm.recur(projected, recurrent_kernel, reverse))
+        return _swap(ops.concatenate(halves, -1))
 
     def start_matching(self) -> None:
         """Makes each state begin as mostly its own word, so that equal words attend."""
